@@ -1,0 +1,1 @@
+"""Finds, measures and grades defects in scans of sawn boards. A plain library, without Django."""

@@ -1,0 +1,122 @@
+"""Defects as oriented rectangles in the board's frame: x along its length, y across, in millimetres."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+
+from detection.classes import describe
+
+Floats = NDArray[np.float64]
+_UNIT_CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+
+
+def box_corners(boxes: ArrayLike) -> Floats:
+    """(N, 5) centre x, centre y, length, width, radians to (N, 4, 2) corners."""
+    rows = np.asarray(boxes, float).reshape(-1, 5)
+    along, across = (_UNIT_CORNERS * rows[:, None, 2:4]).transpose(2, 0, 1)
+    cos, sin = np.cos(rows[:, 4:]), np.sin(rows[:, 4:])
+    return np.stack((along * cos - across * sin, along * sin + across * cos), -1) + rows[:, None, :2]
+
+
+def smallest_rectangles(outlines: Sequence[ArrayLike] | Floats) -> Floats:
+    """(N, 4, 2) corners of the least-area rectangle around each outline. A line gives a rectangle of no width."""
+    if len(outlines) == 0:
+        return np.empty((0, 4, 2))
+    points = [np.asarray(outline, float) for outline in outlines]
+    owners = np.repeat(np.arange(len(points)), [len(outline) for outline in points])
+    envelopes = shapely.oriented_envelope(shapely.multipoints(np.concatenate(points), indices=owners))
+    counts = shapely.get_num_coordinates(envelopes)  # 5 for a rectangle, 2 for a line, 1 for a point
+    picks = np.where(counts[:, None] == 5, [0, 1, 2, 3], np.minimum([0, 1, 1, 0], counts[:, None] - 1))
+    return shapely.get_coordinates(envelopes)[(np.cumsum(counts) - counts)[:, None] + picks]
+
+
+def pair_overlaps(first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    """For (N, 4, 2) rectangles paired by row: exact IoU, and the share of the smaller that the other covers."""
+    a, b = shapely.polygons(first), shapely.polygons(second)
+    shared, areas = shapely.area(shapely.intersection(a, b)), shapely.area([a, b])
+    return shared / np.maximum(areas.sum(0) - shared, 1e-12), shared / np.maximum(areas.min(0), 1e-12)
+
+
+def touching(first: Floats, second: Floats) -> NDArray[np.intp]:
+    """(2, pairs) indices of the rectangles whose bounding boxes meet."""
+    return shapely.STRtree(shapely.polygons(second)).query(shapely.polygons(first))
+
+
+def angle_error_deg(first: ArrayLike, second: ArrayLike) -> Floats:
+    """How far apart two directions are, from 0 to 90: 179° and 1° are 2° apart."""
+    return np.abs((np.subtract(first, second) + 90) % 180 - 90)
+
+
+@dataclass(frozen=True, eq=False)
+class Defects:
+    """Parallel arrays, one row a defect."""
+
+    classes: NDArray[np.str_]
+    confidence: Floats
+    corners_mm: Floats
+
+    def __post_init__(self) -> None:
+        count = len(self.classes)
+        if self.confidence.shape != (count,) or self.corners_mm.shape != (count, 4, 2):
+            raise ValueError("Each defect needs one class, one confidence and four corners.")
+
+    @classmethod
+    def of(cls, classes: ArrayLike = (), corners_mm: ArrayLike = (), confidence: ArrayLike = 1.0) -> "Defects":
+        names = np.asarray(classes, str)
+        return cls(names, np.full(len(names), confidence, float), np.asarray(corners_mm, float).reshape(-1, 4, 2))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Defects"]) -> "Defects":
+        parts = parts or [cls.of()]
+        return cls(
+            np.concatenate([part.classes for part in parts]),
+            np.concatenate([part.confidence for part in parts]),
+            np.concatenate([part.corners_mm for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    def __getitem__(self, rows: NDArray[Any] | list[int] | slice) -> "Defects":
+        return Defects(self.classes[rows], self.confidence[rows], self.corners_mm[rows])
+
+    def moved(self, corners_mm: Floats) -> "Defects":
+        return Defects(self.classes, self.confidence, corners_mm)
+
+    @cached_property
+    def is_knot(self) -> NDArray[np.bool_]:
+        return np.array([describe(name).knot for name in self.classes.tolist()], bool)
+
+    @cached_property
+    def _sides(self) -> Floats:
+        """(N, 2, 2) vectors of the long side, then the short one."""
+        sides = self.corners_mm[:, 1:3] - self.corners_mm[:, 0:2]
+        squares = (sides**2).sum(-1)
+        return np.where((squares[:, 0] < squares[:, 1])[:, None, None], sides[:, ::-1], sides)
+
+    @cached_property
+    def centre_mm(self) -> Floats:
+        return self.corners_mm.mean(1)
+
+    @cached_property
+    def length_mm(self) -> Floats:
+        return np.hypot(*self._sides[:, 0].T)
+
+    @cached_property
+    def width_mm(self) -> Floats:
+        return np.hypot(*self._sides[:, 1].T)
+
+    @cached_property
+    def angle_deg(self) -> Floats:
+        """Of the long side to the board's length, from 0 up to 180."""
+        return np.degrees(np.arctan2(self._sides[:, 0, 1], self._sides[:, 0, 0])).round(6) % 180
+
+    @cached_property
+    def extent_mm(self) -> Floats:
+        """(N, 2) reach along and across the board. A knot's is its ellipse's, so turning a round one changes nothing."""
+        return np.where(self.is_knot[:, None], np.sqrt((self._sides**2).sum(1)), np.abs(self._sides).sum(1))

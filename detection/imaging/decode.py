@@ -1,0 +1,61 @@
+"""Bytes to upright RGB pixels. Pillow reads the header, so that limits are checked before OpenCV decodes."""
+
+import io
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
+
+from detection.errors import InputError
+
+Pixels = NDArray[np.uint8]
+
+FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "PPM")
+SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pnm"})
+MAX_PIXELS = 300_000_000
+_SHRINK = {8: cv2.IMREAD_REDUCED_COLOR_8, 4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
+
+Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below a line-scan strip; MAX_PIXELS takes its place
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+
+@dataclass(frozen=True)
+class Header:
+    """The size of an image as displayed, after its EXIF orientation."""
+
+    width_px: int
+    height_px: int
+    format: str
+
+
+def read_header(data: bytes) -> Header:
+    if not data:
+        raise InputError("The file is empty.")
+    try:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            (width, height), format = image.size, image.format or ""
+            # The base method: PNG's override decodes every pixel in search of EXIF data.
+            turned = format != "TIFF" and Image.Image.getexif(image).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    except (OSError, ValueError, SyntaxError) as error:
+        raise InputError("The file is not a readable JPEG, PNG, BMP, TIFF, WebP or PPM image.") from error
+    if width * height > MAX_PIXELS:
+        raise InputError(f"The image is {width} × {height} pixels; the limit is {MAX_PIXELS // 10**6} million.")
+    return Header(height, width, format) if turned else Header(width, height, format)
+
+
+def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[np.uint8 | np.uint16]:
+    """BGR pixels at the file's own bit depth. A JPEG comes out up to `may_shrink_by` times smaller, and faster."""
+    flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH
+    if data.startswith(b"\xff\xd8"):
+        flags = next((flag for factor, flag in _SHRINK.items() if factor <= may_shrink_by), flags)
+    try:
+        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+    except cv2.error:
+        pixels = None
+    if pixels is None:
+        raise InputError("The image is cut short or damaged.")
+    if pixels.dtype not in (np.uint8, np.uint16):
+        raise InputError(f"The image holds {pixels.dtype} samples. Save it with 8 or 16 bits per channel.")
+    return pixels

@@ -1,0 +1,1 @@
+"""Labelled data, one module per format."""

@@ -1,0 +1,24 @@
+"""One labelled image, whatever format its labels came in."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Outlines are (points, 2) shares of the image's width and height, as displayed."""
+
+    image: Path
+    classes: list[str]
+    outlines: list[NDArray[np.float64]]
+
+
+@dataclass
+class LabelledSet:
+    classes: list[str] = field(default_factory=list)
+    samples: list[Sample] = field(default_factory=list)
+    unlabelled: list[Path] = field(default_factory=list)
+    skipped_boxes: list[str] = field(default_factory=list)

@@ -1,0 +1,95 @@
+"""Training examples: strips of board at the model's scale, most of them around a defect."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+import shapely
+import torch
+from numpy.typing import NDArray
+from torch.utils.data import Dataset
+
+from detection.imaging.decode import Pixels
+from detection.imaging.resample import resample, to_8_bit
+from detection.imaging.scale import Scale
+from detection.labels.sample import Sample
+from detection.training.augment import relight, repaint_belt
+from detection.training.recipe import Recipe
+
+# Most of a frame is clear wood. A strip narrower than the board nearly doubles the defects seen per second.
+CROP_PX = np.array([320, 192])
+_SHARE_ANYWHERE = 0.3
+_BELT = (24, 20, 14)
+
+
+class Crops(Dataset[dict[str, Any]]):
+    """An epoch is as many crops as there are images. Crop `index` of an epoch is the same in every run."""
+
+    def __init__(self, samples: Sequence[Sample], classes: Sequence[str], scale: Scale, recipe: Recipe) -> None:
+        self.samples, self.classes, self.scale, self.recipe = samples, list(classes), scale, recipe
+        self.epoch = 0
+        self.defects = [(sample, at) for sample in samples for at in range(len(sample.classes))]
+        counts = Counter(sample.classes[at] for sample, at in self.defects)
+        self.odds = np.cumsum([counts[sample.classes[at]] ** -0.35 for sample, at in self.defects])  # favours rare ones
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        rng = np.random.default_rng([self.recipe.seed, self.epoch, index])
+        sample, focus = self.samples[rng.integers(len(self.samples))], None
+        if self.defects and rng.random() > _SHARE_ANYWHERE:
+            sample, focus = self.defects[np.searchsorted(self.odds, rng.random() * self.odds[-1])]
+        pixels, outlines = self._load(sample, rng)
+        if rng.random() < 0.15:
+            pixels = repaint_belt(pixels, rng)
+        placement = _place(np.array(pixels.shape[1::-1]), None if focus is None else outlines[focus].mean(0), rng)
+        # Outlines count from a pixel's corner, warpAffine from its centre.
+        warp = np.c_[placement[:, :2], placement[:, 2] + placement[:, :2].sum(1) / 2 - 0.5]
+        pixels = relight(cv2.warpAffine(pixels, warp, CROP_PX.tolist(), borderValue=_BELT), rng)
+        rows = [
+            (self.classes.index(name), *box)
+            for name, outline in zip(sample.classes, outlines, strict=True)
+            if (box := _visible_box(outline @ placement[:, :2].T + placement[:, 2]))
+        ]
+        return {"img": cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB), "rows": np.reshape(rows, (-1, 6))}
+
+    def _load(self, sample: Sample, rng: np.random.Generator) -> tuple[Pixels, list[NDArray[np.float64]]]:
+        """Zooms by misstating the scale, so that a zoomed crop is resampled once and is as sharp as a real scan."""
+        zoom = np.exp(rng.uniform(-0.25, 0.28) + rng.normal(0, 0.07, 2)) if rng.random() < 0.6 else np.ones(2)
+        scale = Scale(self.scale.x * zoom[0], self.scale.y * zoom[1], self.scale.length_axis)
+        (pixels,) = to_8_bit([resample(sample.image.read_bytes(), scale, self.recipe.mm_per_px)])
+        order = slice(None, None, 1 if scale.length_axis == "x" else -1)
+        return pixels, [outline[:, order] * pixels.shape[1::-1] for outline in sample.outlines]
+
+
+def _place(size: NDArray[np.int64], focus: NDArray[np.float64] | None, rng: np.random.Generator) -> NDArray[np.float64]:
+    """The (2, 3) map from image to crop: a whole-pixel shift, flips, and sometimes a slight turn."""
+    slack = size - CROP_PX
+    corner = rng.random(2) * slack if focus is None else focus - rng.uniform(0.05, 0.95, 2) * CROP_PX
+    corner = corner.clip(np.minimum(slack, 0), np.maximum(slack, 0)).round()
+    turn = np.radians(rng.normal(0, 3)) if rng.random() < 0.3 else 0.0
+    linear = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * rng.choice([-1, 1], 2)
+    return np.c_[linear, CROP_PX / 2 - linear @ (corner + CROP_PX / 2)]
+
+
+def _visible_box(outline: NDArray[np.float64]) -> tuple[float, ...] | None:
+    """Ultralytics' normalised centre, size and angle for the part of an outline inside the crop."""
+    whole = shapely.multipoints(outline).convex_hull
+    part = shapely.clip_by_rect(whole, 0, 0, *CROP_PX)
+    if part.area == 0 or (part.area < 0.2 * whole.area and part.area < 60):
+        return None
+    centre, size, degrees = cv2.minAreaRect(shapely.get_coordinates(part).astype(np.float32))
+    return (*(centre / CROP_PX), *(np.maximum(size, 1) / CROP_PX), np.radians(degrees))
+
+
+def collate(crops: list[dict[str, Any]]) -> dict[str, torch.Tensor]:
+    rows = torch.from_numpy(np.concatenate([crop["rows"] for crop in crops])).float()
+    return {
+        "img": torch.from_numpy(np.stack([crop["img"] for crop in crops])).permute(0, 3, 1, 2),
+        "batch_idx": torch.cat([torch.full((len(crop["rows"]),), float(at)) for at, crop in enumerate(crops)]),
+        "cls": rows[:, :1],
+        "bboxes": rows[:, 1:],
+    }
