@@ -1,0 +1,41 @@
+"""Grade measured boards: board lines in, one line of grade and reasons for each out."""
+
+import argparse
+import json
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+from detection.board import read_board_line
+from detection.errors import InputError
+from detection.grading import DEFAULT_PRESET, PRESETS, grade, load_rules
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE|-", help="one board a line, as JSON; - reads standard input")
+    parser.add_argument(
+        "--rules",
+        metavar="NAME|FILE",
+        default=DEFAULT_PRESET,
+        help=f"a YAML or JSON rule file, or one of {', '.join(PRESETS)} (default: %(default)s)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    rules = load_rules(args.rules)
+    piped, status = args.file == "-", 0
+    # Read as bytes, so that a line in the wrong encoding costs only that line.
+    with nullcontext(sys.stdin.buffer) if piped else Path(args.file).open("rb") as lines:
+        for number, line in enumerate(lines, start=1):
+            try:
+                text = line.decode("utf-8-sig").strip()
+                if not text:
+                    continue
+                board = read_board_line(text)
+            except (InputError, UnicodeDecodeError) as error:
+                fault = error if isinstance(error, InputError) else "not UTF-8 text. Save it with the UTF-8 encoding."
+                print(f"{'standard input' if piped else args.file}, line {number}: {fault}", file=sys.stderr)
+                status = 1
+            else:
+                print(json.dumps({"id": board.id, **grade(board, rules).model_dump()}), flush=True)
+    return status

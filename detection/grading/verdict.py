@@ -1,0 +1,27 @@
+"""What grading says about a board."""
+
+from pydantic import BaseModel
+
+
+class Reason(BaseModel, frozen=True):
+    """One limit that one side breaks."""
+
+    rule: str  # the criterion's id
+    label: str
+    grade: str  # the grade that the board missed
+    side: str
+    measured: float
+    limit: float
+    unit: str
+    unconfirmed: bool
+    defects: list[int]  # rows of `board.sides[side]`
+    text: str
+
+
+class Verdict(BaseModel, frozen=True):
+    grade: str | None  # None below the lowest grade, or when no side that the rules grade was scanned
+    at_best: bool  # a side that the rules grade is absent or incomplete
+    below_lowest: bool
+    reasons: list[Reason]  # why it is not the next grade up, worst first
+    not_checked: list[str]
+    notes: list[str]
