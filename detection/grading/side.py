@@ -34,11 +34,10 @@ class Side:
         self.length_mm = board.length_mm
         # Criteria that need an unknown thickness are never passed in, so the stand-in only has to clip nothing.
         self.width_mm = board.width_mm if name in FACES else board.thickness_mm or 1e9
-        by_type: dict[str | None, list[int]] = {}
+        self._by_type: dict[str | None, list[int]] = {}
         for row, detected in enumerate(self.defects.classes.tolist()):
-            by_type.setdefault(rules.classes.get(detected), []).append(row)
-        self._by_type = by_type
-        self._criteria = [criterion for criterion in criteria if not by_type.keys().isdisjoint(criterion.types)]
+            self._by_type.setdefault(rules.classes.get(detected), []).append(row)
+        self._criteria = [criterion for criterion in criteria if not self._by_type.keys().isdisjoint(criterion.types)]
         self._areas: dict[str, float] = {}
 
     def passes(self, column: int) -> bool:
@@ -104,7 +103,7 @@ class Side:
 
     def _percent_of_area(self, criterion: Criterion, rows: list[int]) -> float:
         if criterion.id not in self._areas:
-            shapes = shapely.polygons(self.defects.corners_mm[rows])
+            shapes = np.asarray(shapely.polygons(self.defects.corners_mm[rows]))
             covered = shapely.union_all(shapes[shapely.area(shapes) > 0])
             on_wood = shapely.intersection(covered, shapely.box(0, 0, self.length_mm, self.width_mm))
             self._areas[criterion.id] = 100 * on_wood.area / (self.length_mm * self.width_mm)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-# Centres that are a whole metre apart, to the nearest 0.1 mm, are in different metres: a knot every 250 mm is 4 a metre.
+# Centres a whole metre apart, to the nearest 0.1 mm, are in different metres: a knot every 250 mm is 4 a metre.
 _METRE_MM = 999.9499
 
 
