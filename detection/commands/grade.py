@@ -6,7 +6,7 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from detection.board import read_board_line
+from detection.board import Board, read_board_line
 from detection.errors import InputError
 from detection.grading import DEFAULT_PRESET, PRESETS, grade, load_rules
 
@@ -28,14 +28,21 @@ def run(args: argparse.Namespace) -> int:
     with nullcontext(sys.stdin.buffer) if piped else Path(args.file).open("rb") as lines:
         for number, line in enumerate(lines, start=1):
             try:
-                text = line.decode("utf-8-sig").strip()
-                if not text:
-                    continue
-                board = read_board_line(text)
-            except (InputError, UnicodeDecodeError) as error:
-                fault = error if isinstance(error, InputError) else "not UTF-8 text. Save it with the UTF-8 encoding."
-                print(f"{'standard input' if piped else args.file}, line {number}: {fault}", file=sys.stderr)
+                if board := _read_line(line):
+                    print(json.dumps({"id": board.id, **grade(board, rules).model_dump()}), flush=True)
+            except InputError as error:
+                print(f"{'standard input' if piped else args.file}, line {number}: {error}", file=sys.stderr)
                 status = 1
-            else:
-                print(json.dumps({"id": board.id, **grade(board, rules).model_dump()}), flush=True)
     return status
+
+
+def _read_line(line: bytes) -> Board | None:
+    try:
+        text = line.decode("utf-8-sig").strip()
+    except UnicodeDecodeError as error:
+        raise InputError("not UTF-8 text. Save it with the UTF-8 encoding.") from error
+    if not text:
+        return None
+    if not (text.startswith("{") and text.endswith("}")):
+        raise InputError("not a board. Write each board as one JSON object on one line, with no list around them.")
+    return read_board_line(text)

@@ -21,6 +21,8 @@ def load_rules(name_or_path: str) -> RuleSet:
     if not path.is_file():
         raise InputError(f'"{name_or_path}" is neither a rule file nor a preset. Presets: {", ".join(PRESETS)}.')
     text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path.name} is empty.")
     try:
         return RuleSet.model_validate(json.loads(text) if path.suffix.lower() == ".json" else yaml.safe_load(text))
     except ValidationError as error:

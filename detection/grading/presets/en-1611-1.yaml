@@ -28,6 +28,7 @@ classes:
   loose_knot: loose
   bark_pocket: bark
   wane: wane
+  stain: stain
   rot: rot
   decay: rot
   insect_damage: insects

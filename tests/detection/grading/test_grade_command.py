@@ -40,7 +40,13 @@ def test_a_dash_reads_standard_input(run, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("bad", "fault"), [(b"{oops", "Invalid JSON"), (CLEAR.replace(b"150", b"0"), "width_mm"), (b"\xe4", "not UTF-8")]
+    ("bad", "fault"),
+    [
+        (b"{oops}", "Invalid JSON"),
+        (b"[" + CLEAR + b"]", "not a board"),
+        (CLEAR.replace(b"150", b"0"), "width_mm"),
+        (b"\xe4", "not UTF-8"),
+    ],
 )
 def test_a_bad_line_is_named_and_the_rest_go_on(run, tmp_path, bad, fault):
     (tmp_path / "boards.jsonl").write_bytes(b"\n".join([KNOTTY, b"", bad, CLEAR]))

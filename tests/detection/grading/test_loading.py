@@ -48,7 +48,8 @@ def test_an_unknown_name_lists_the_presets():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (RULES, "", "not a valid rule set"),
+        (RULES, "", "is empty"),
+        (RULES, "just words", "not a valid rule set"),
         ("[1, 2]", "[1, 2", "cannot be read"),
         ("[1, 2]", "[1, 1]", 'grade "1" more than once'),
         ("id: many", "id: big", 'criterion "big" more than once'),
