@@ -35,11 +35,26 @@ def smallest_rectangles(outlines: Sequence[ArrayLike] | Floats) -> Floats:
     return shapely.get_coordinates(envelopes)[(np.cumsum(counts) - counts)[:, None] + picks]
 
 
-def pair_overlaps(first: Floats, second: Floats) -> tuple[Floats, Floats]:
-    """For (N, 4, 2) rectangles paired by row: exact IoU, and the share of the smaller that the other covers."""
+def pair_ious(first: Floats, second: Floats) -> Floats:
+    """Exact intersection over union of (N, 4, 2) rectangles, paired by row."""
     a, b = shapely.polygons(first), shapely.polygons(second)
-    shared, areas = shapely.area(shapely.intersection(a, b)), shapely.area([a, b])
-    return shared / np.maximum(areas.sum(0) - shared, 1e-12), shared / np.maximum(areas.min(0), 1e-12)
+    shared = shapely.area(shapely.intersection(a, b))
+    return shared / np.maximum(shapely.area(a) + shapely.area(b) - shared, 1e-12)
+
+
+def _spreads(boxes: Floats) -> Floats:
+    """(N, 3) xx, yy and xy of each box's covariance."""
+    along, across, cos, sin = boxes[:, 2] ** 2 / 12, boxes[:, 3] ** 2 / 12, np.cos(boxes[:, 4]), np.sin(boxes[:, 4])
+    return np.c_[along * cos**2 + across * sin**2, along * sin**2 + across * cos**2, (along - across) * cos * sin]
+
+
+def bhattacharyya(first: Floats, second: Floats) -> Floats:
+    """(N, M) distances between the Gaussians of two sets of boxes. Unlike IoU it stays smooth for thin cracks."""
+    xx, yy, xy = ((_spreads(first)[:, None] + _spreads(second)) / 2).transpose(2, 0, 1)
+    dx, dy = (first[:, None, :2] - second[:, :2]).transpose(2, 0, 1)
+    determinant = np.maximum(xx * yy - xy**2, 1e-12)
+    areas = np.maximum(np.outer(first[:, 2] * first[:, 3], second[:, 2] * second[:, 3]) / 144, 1e-12)
+    return (yy * dx**2 + xx * dy**2 - 2 * xy * dx * dy) / (8 * determinant) + np.log(determinant / areas) / 2
 
 
 def touching(first: Floats, second: Floats) -> NDArray[np.intp]:
@@ -115,6 +130,11 @@ class Defects:
     def angle_deg(self) -> Floats:
         """Of the long side to the board's length, from 0 up to 180."""
         return np.degrees(np.arctan2(self._sides[:, 0, 1], self._sides[:, 0, 0])).round(6) % 180
+
+    @cached_property
+    def boxes_mm(self) -> Floats:
+        """(N, 5) rows as `box_corners` takes them."""
+        return np.c_[self.centre_mm, self.length_mm, self.width_mm, np.radians(self.angle_deg)]
 
     @cached_property
     def extent_mm(self) -> Floats:

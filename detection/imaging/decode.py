@@ -1,6 +1,8 @@
 """Bytes to upright RGB pixels. Pillow reads the header, so that limits are checked before OpenCV decodes."""
 
 import io
+import threading
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 import cv2
@@ -15,7 +17,10 @@ Pixels = NDArray[np.uint8]
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "PPM")
 SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pnm"})
 MAX_PIXELS = 300_000_000
+MAX_BYTES = 2**30
 _SHRINK = {8: cv2.IMREAD_REDUCED_COLOR_8, 4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
+_LARGE_PIXELS = 40_000_000
+_one_large_image = threading.Lock()
 
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below a line-scan strip; MAX_PIXELS takes its place
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
@@ -45,6 +50,11 @@ def read_header(data: bytes) -> Header:
     return Header(height, width, format) if turned else Header(width, height, format)
 
 
+def memory_for(header: Header) -> AbstractContextManager[object]:
+    """Hold this while an image is decoded at full size, so that only one large one is in memory at a time."""
+    return _one_large_image if header.width_px * header.height_px > _LARGE_PIXELS else nullcontext()
+
+
 def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[np.uint8 | np.uint16]:
     """BGR pixels at the file's own bit depth. A JPEG comes out up to `may_shrink_by` times smaller, and faster."""
     flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH
@@ -59,3 +69,12 @@ def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[np.uint8 | np.uint1
     if pixels.dtype not in (np.uint8, np.uint16):
         raise InputError(f"The image holds {pixels.dtype} samples. Save it with 8 or 16 bits per channel.")
     return pixels
+
+
+def check_image(data: bytes) -> Header:
+    """Refuses what cannot be inspected. A JPEG or PNG that has its end marker is not decoded twice to prove it."""
+    header = read_header(data)
+    if not data.endswith((b"\xff\xd9", b"IEND\xaeB`\x82")):
+        with memory_for(header):
+            decode(data, may_shrink_by=8)
+    return header

@@ -1,47 +1,83 @@
 """Turns and resamples frames once, so that the board runs along x in square pixels of the model's size."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from detection.errors import InputError
-from detection.imaging.decode import Header, Pixels, decode, read_header
+from detection.imaging.decode import Header, decode, memory_for, read_header
 from detection.imaging.scale import Scale
+from detection.threads import in_parallel
 
 MAX_LENGTH_MM, MAX_WIDTH_MM = 20_000, 2_000
+Source = Callable[[], bytes]  # frames are read one at a time, so a side's files are never all in memory
+
 
 
 @dataclass(frozen=True)
 class Frame:
-    """One image, resampled: rows run across the board, columns along it. Still BGR, at its own bit depth."""
+    """One image, resampled. Rows run across the board and columns along it, in BGR."""
 
-    pixels: NDArray[np.uint8 | np.uint16]
+    pixels: NDArray[Any]
     header: Header
+    length_mm: float
+    width_mm: float
 
 
 def check_extent(length_mm: float, width_mm: float) -> None:
     if length_mm > MAX_LENGTH_MM or width_mm > MAX_WIDTH_MM:
+        size = f"{length_mm / 1000:.1f} m along" if length_mm > MAX_LENGTH_MM else f"{width_mm / 1000:.1f} m across"
         raise InputError(
-            f"At this scale the scan covers {length_mm / 1000:.1f} m by {width_mm / 1000:.1f} m; the limit is "
-            f"{MAX_LENGTH_MM // 1000} m by {MAX_WIDTH_MM // 1000} m. Check the scale and the length axis."
+            f"At this scale the scan covers {size} the board; the limit is {MAX_LENGTH_MM // 1000} m by "
+            f"{MAX_WIDTH_MM // 1000} m. Check the scale and the length axis."
         )
 
 
-def resample(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
+def load_image(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
+    """An image that stands alone, in 8 bits."""
+    frame = _resample(data, scale, mm_per_px)
+    return _to_8_bit(frame, _bit_depth([frame]))
+
+
+def load_side(sources: Sequence[Source | None], scale: Scale, mm_per_px: float) -> tuple[list[Frame | None], dict[int, str]]:
+    """A side's frames in 8 bits, None for each that is missing or unusable, and why by position."""
+    problems: dict[int, str] = {}
+
+    def load(position: int) -> Frame | None:
+        source = sources[position]
+        try:
+            return _resample(source(), scale, mm_per_px) if source else None
+        except InputError as error:
+            problems[position] = str(error)
+            return None
+
+    frames, length_mm = [], 0.0
+    for frame in in_parallel(load, range(len(sources))):
+        frames.append(frame)
+        length_mm += frame.length_mm if frame else 0
+        check_extent(length_mm, 0)
+    bits = _bit_depth([frame for frame in frames if frame])
+    return [frame and _to_8_bit(frame, bits) for frame in frames], dict(sorted(problems.items()))
+
+
+def _resample(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
     header = read_header(data)
-    width_mm, height_mm = header.width_px * scale.x, header.height_px * scale.y
-    check_extent(*((width_mm, height_mm) if scale.length_axis == "x" else (height_mm, width_mm)))
-    # Defects are thin across the board, so full detail is kept there; along it, 0.7 mm shows everything.
-    pixels = decode(data, min(mm_per_px / scale.across, 1.5 * mm_per_px / scale.along))
-    size = (max(1, round(width_mm / mm_per_px)), max(1, round(height_mm / mm_per_px)))
-    pixels = _resize(pixels, size)
-    return Frame(cv2.transpose(pixels) if scale.length_axis == "y" else pixels, header)
+    size_mm = (header.width_px * scale.x, header.height_px * scale.y)
+    length_mm, width_mm = size_mm if scale.length_axis == "x" else size_mm[::-1]
+    check_extent(length_mm, width_mm)
+    size_px = (max(1, round(size_mm[0] / mm_per_px)), max(1, round(size_mm[1] / mm_per_px)))
+    # Defects are thin across the board, so full detail is kept there; along it, a coarser pixel shows everything.
+    may_shrink_by = min(mm_per_px / scale.across, 1.5 * mm_per_px / scale.along)
+    with memory_for(header):
+        pixels = _resize(decode(data, may_shrink_by), size_px)
+    return Frame(cv2.transpose(pixels) if scale.length_axis == "y" else pixels, header, length_mm, width_mm)
 
 
-def _resize(pixels: NDArray[np.uint8 | np.uint16], size: tuple[int, int]) -> NDArray[np.uint8 | np.uint16]:
+def _resize(pixels: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
     """Averages the axes that shrink, so that no thin crack falls between samples, and interpolates the others."""
     height, width = pixels.shape[:2]
     shrunk = (min(width, size[0]), min(height, size[1]))
@@ -50,11 +86,13 @@ def _resize(pixels: NDArray[np.uint8 | np.uint16], size: tuple[int, int]) -> NDA
     return pixels if shrunk == size else cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)
 
 
-def to_8_bit(frames: Sequence[Frame]) -> list[Pixels]:
-    """The frames of one side. 16-bit files often hold 10 or 12 bits, so one depth is chosen for them all."""
+def _bit_depth(frames: Sequence[Frame]) -> int:
+    """16-bit files often hold 10 or 12 bits. One depth serves a whole side, so that a dark frame stays dark."""
     peak = max((int(frame.pixels.max()) for frame in frames if frame.pixels.dtype == np.uint16), default=0)
-    bits = next(bits for bits in (10, 12, 14, 16) if peak < 2**bits)
-    return [
-        frame.pixels if frame.pixels.dtype == np.uint8 else cv2.convertScaleAbs(frame.pixels, alpha=255 / (2**bits - 1))
-        for frame in frames
-    ]
+    return next(bits for bits in (8, 10, 12, 14, 16) if peak < 2**bits)
+
+
+def _to_8_bit(frame: Frame, bits: int) -> Frame:
+    if frame.pixels.dtype == np.uint8:
+        return frame
+    return replace(frame, pixels=cv2.convertScaleAbs(frame.pixels, alpha=255 / (2**bits - 1)))

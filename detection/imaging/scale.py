@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from detection.errors import InputError
+from detection.geometry import Floats
 
 Axis = Literal["x", "y"]
 MIN_MM_PER_PX, MAX_MM_PER_PX = 0.005, 5.0
@@ -35,3 +36,7 @@ class Scale:
     @property
     def across(self) -> float:
         return self.y if self.length_axis == "x" else self.x
+
+    def along_first(self, points: Floats) -> Floats:
+        """Puts (..., 2) image x, y in the order along, across. Doing it again puts them back."""
+        return points if self.length_axis == "x" else points[..., ::-1]

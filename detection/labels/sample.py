@@ -22,3 +22,4 @@ class LabelledSet:
     samples: list[Sample] = field(default_factory=list)
     unlabelled: list[Path] = field(default_factory=list)
     skipped_boxes: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # label files that could not be read; their images are left out

@@ -26,9 +26,12 @@ def read_yolo(root: Path) -> LabelledSet:
             continue
         if labels.parent not in names_by_folder:
             names_by_folder[labels.parent] = _class_names(labels.parent, root)
-        found.samples.append(_read_sample(image, labels, names_by_folder[labels.parent], found.skipped_boxes))
+        try:
+            found.samples.append(_read_sample(image, labels, names_by_folder[labels.parent], found.skipped_boxes))
+        except InputError as error:
+            found.faults.append(str(error))
     if not found.samples:
-        raise InputError("No image has a YOLO label file.")
+        raise InputError(found.faults[0] if found.faults else "No image has a YOLO label file.")
     found.classes = list(dict.fromkeys(name for names in names_by_folder.values() for name in names))
     return found
 

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from torch.utils.data import Dataset
 
 from detection.imaging.decode import Pixels
-from detection.imaging.resample import resample, to_8_bit
+from detection.imaging.layout import BELT_BGR
+from detection.imaging.resample import load_image
 from detection.imaging.scale import Scale
 from detection.labels.sample import Sample
 from detection.training.augment import relight, repaint_belt
@@ -21,7 +22,6 @@ from detection.training.recipe import Recipe
 # Most of a frame is clear wood. A strip narrower than the board nearly doubles the defects seen per second.
 CROP_PX = np.array([320, 192])
 _SHARE_ANYWHERE = 0.3
-_BELT = (24, 20, 14)
 
 
 class Crops(Dataset[dict[str, Any]]):
@@ -48,7 +48,7 @@ class Crops(Dataset[dict[str, Any]]):
         placement = _place(np.array(pixels.shape[1::-1]), None if focus is None else outlines[focus].mean(0), rng)
         # Outlines count from a pixel's corner, warpAffine from its centre.
         warp = np.c_[placement[:, :2], placement[:, 2] + placement[:, :2].sum(1) / 2 - 0.5]
-        pixels = relight(cv2.warpAffine(pixels, warp, CROP_PX.tolist(), borderValue=_BELT), rng)
+        pixels = relight(cv2.warpAffine(pixels, warp, CROP_PX.tolist(), borderValue=BELT_BGR), rng)
         rows = [
             (self.classes.index(name), *box)
             for name, outline in zip(sample.classes, outlines, strict=True)
@@ -60,9 +60,8 @@ class Crops(Dataset[dict[str, Any]]):
         """Zooms by misstating the scale, so that a zoomed crop is resampled once and is as sharp as a real scan."""
         zoom = np.exp(rng.uniform(-0.25, 0.28) + rng.normal(0, 0.07, 2)) if rng.random() < 0.6 else np.ones(2)
         scale = Scale(self.scale.x * zoom[0], self.scale.y * zoom[1], self.scale.length_axis)
-        (pixels,) = to_8_bit([resample(sample.image.read_bytes(), scale, self.recipe.mm_per_px)])
-        order = slice(None, None, 1 if scale.length_axis == "x" else -1)
-        return pixels, [outline[:, order] * pixels.shape[1::-1] for outline in sample.outlines]
+        pixels = load_image(sample.image.read_bytes(), scale, self.recipe.mm_per_px).pixels
+        return pixels, [scale.along_first(outline) * pixels.shape[1::-1] for outline in sample.outlines]
 
 
 def _place(size: NDArray[np.int64], focus: NDArray[np.float64] | None, rng: np.random.Generator) -> NDArray[np.float64]:

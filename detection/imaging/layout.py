@@ -1,0 +1,131 @@
+"""Where a side's frames lie on the board: its length and width, and how to lay it out straight."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from detection.geometry import Floats
+from detection.imaging.decode import Pixels
+from detection.imaging.outline import find_outline
+from detection.imaging.resample import Frame, check_extent
+
+_STRETCH_MM = 200  # a board is taken to be straight for this far
+_UNSEEN_MM = 30  # a longer run without wood inside the board is a lost picture, not a knot hole
+BELT_BGR = (24, 20, 14)
+
+
+class Stretch(BaseModel):
+    """A piece of one frame. `x_mm` is its span on the board and `centre_mm` the board's middle in the frame there."""
+
+    frame: int
+    origin_mm: float  # where the frame begins, on the board
+    x_mm: tuple[float, float]
+    centre_mm: tuple[float, float]
+
+
+class Layout(BaseModel):
+    length_mm: float
+    width_mm: float
+    complete: bool
+    stretches: list[Stretch]
+
+
+def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
+    """Lays out consecutive 8-bit frames. One that is None is missing, and leaves a gap of a usual frame's length."""
+    present = {number: frame for number, frame in enumerate(frames) if frame}
+    usual_mm = float(np.median([frame.length_mm for frame in present.values()]))
+    origins = np.cumsum([0, *(frame.length_mm if frame else usual_mm for frame in frames)])
+    check_extent(origins[-1], 0)
+    height = max(len(frame.pixels) for frame in present.values())
+    joined = cv2.hconcat([_padded(frame.pixels, height) for frame in present.values()])
+    outline = find_outline(joined, mm_per_px)
+
+    counts = [frame.pixels.shape[1] for frame in present.values()]
+    owner = np.repeat(list(present), counts)
+    x_mm = np.concatenate(
+        [np.linspace(origins[at], origins[at + 1], n, endpoint=False) for at, n in zip(present, counts, strict=True)]
+    )
+    across_mm = np.repeat([frame.width_mm / len(frame.pixels) for frame in present.values()], counts)
+    widths, centres = (outline.bottom_px - outline.top_px) * across_mm, (outline.bottom_px + outline.top_px) / 2 * across_mm
+    wood = np.flatnonzero(outline.wood)
+    start_mm, end_mm = x_mm[wood[0]], min(x_mm[wood[-1]] + mm_per_px, origins[-1])
+    width_mm = float(np.median(widths[wood]))
+    # Where a dark knot or wane bites into one edge, the middle of the visible wood is not the board's middle.
+    off = np.abs(widths - width_mm)
+    trusted = outline.wood & (off <= max(1.5, np.percentile(off[wood], 60)))
+
+    stretches = []
+    for number in present:
+        low, high = max(origins[number], start_mm), min(origins[number + 1], end_mm)
+        if high - low < mm_per_px / 2:
+            continue
+        nodes = np.linspace(low, high, int(np.ceil((high - low) / _STRETCH_MM)) + 1)
+        mine = trusted & (owner == number)
+        usable = mine if mine.sum() >= 8 else trusted
+        middles = [_centre_at(node, x_mm[usable], centres[usable]) for node in nodes]
+        stretches += [
+            Stretch(frame=number, origin_mm=origins[number] - start_mm, x_mm=span, centre_mm=middle)
+            for span, middle in zip(pairwise(nodes - start_mm), pairwise(middles), strict=True)
+        ]
+    slope = np.median([np.diff(piece.centre_mm) / np.diff(piece.x_mm) for piece in stretches] or [0])
+    lost = len(present) < len(frames) or np.diff(x_mm[wood]).max(initial=0) > _UNSEEN_MM
+    return Layout(
+        length_mm=round(end_mm - start_mm, 1),
+        width_mm=round(width_mm / np.hypot(1, slope), 1),
+        complete=not (lost or _ends_in_blank_frame(joined, owner, wood)),
+        stretches=stretches,
+    )
+
+
+def _padded(pixels: Pixels, height: int) -> Pixels:
+    return cv2.copyMakeBorder(pixels, 0, height - len(pixels), 0, 0, cv2.BORDER_REPLICATE)
+
+
+def _centre_at(node_mm: float, x_mm: Floats, centres_mm: Floats) -> float:
+    """From a line through the nearby columns. It stays within one frame, since the board may step at a seam."""
+    near = slice(*np.searchsorted(x_mm, [node_mm - _STRETCH_MM * 0.75, node_mm + _STRETCH_MM * 0.75]))
+    x, y = x_mm[near] - node_mm, centres_mm[near]
+    if len(x) < 8 or np.abs(x).min() > np.ptp(x):
+        return float(np.interp(node_mm, x_mm, centres_mm))
+    return float(y.mean() - x.mean() * ((x - x.mean()) @ y) / (len(x) * x.var()))
+
+
+def _ends_in_blank_frame(joined: Pixels, owner: NDArray[np.intp], wood: NDArray[np.intp]) -> bool:
+    """Wood that stops exactly at a seam, next to a frame of one flat shade, went on where the camera saw nothing."""
+    for inside, outside in ((wood[0], wood[0] - 1), (wood[-1], wood[-1] + 1)):
+        if 0 <= outside < len(owner) and owner[outside] != owner[inside]:
+            beyond = np.median(joined[::8, owner == owner[outside]])
+            if beyond < 6 or beyond > 249:
+                return True
+    return False
+
+
+def straighten(frames: Sequence[Frame | None], layout: Layout, mm_per_px: float, margin_px: int = 0) -> Pixels:
+    """The board alone, with `margin_px` of belt beside it: column 0 is its leading end and its middle is level."""
+    height = max(1, round(layout.width_mm / mm_per_px)) + 2 * margin_px
+    canvas = np.empty((height, max(1, round(layout.length_mm / mm_per_px)), 3), np.uint8)
+    cv2.rectangle(canvas, (0, 0), canvas.shape[1::-1], BELT_BGR, cv2.FILLED)
+    for piece in layout.stretches:
+        frame = frames[piece.frame]
+        first, last = (min(round(x / mm_per_px), canvas.shape[1]) for x in piece.x_mm)
+        if frame is None or first == last:
+            continue
+        rows, columns = frame.pixels.shape[:2]
+        per_mm = np.array([[columns / frame.length_mm], [rows / frame.width_mm]])
+        slope = (piece.centre_mm[1] - piece.centre_mm[0]) / (piece.x_mm[1] - piece.x_mm[0])
+        x_mm = (first + 0.5) * mm_per_px
+        y_mm = piece.centre_mm[0] + slope * (x_mm - piece.x_mm[0]) + (0.5 - height / 2) * mm_per_px
+        to_frame = per_mm * [[mm_per_px, 0, x_mm - piece.origin_mm], [slope * mm_per_px, mm_per_px, y_mm]]
+        to_frame[:, 2] -= 0.5
+        canvas[:, first:last] = cv2.warpAffine(
+            frame.pixels,
+            to_frame,
+            (last - first, height),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+    return canvas

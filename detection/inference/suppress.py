@@ -1,0 +1,48 @@
+"""From the network's many boxes for one defect to one box."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.geometry import Defects, Floats, bhattacharyya, box_corners
+from detection.inference.windows import Candidates
+
+_SAME = 0.9  # Bhattacharyya distance below which two boxes of a class are one defect
+_AGREE = 0.15  # and below which the weaker has a vote on its shape
+_RIVAL_SHARE = 0.2  # of its score that a knot's second-best class keeps: always below a model's thresholds
+
+
+def _average(boxes: Floats, scores: Floats) -> Floats:
+    """The weighted mean of boxes, with each one's sides taken along and across the first one's."""
+    turn = (boxes[:, 4] - boxes[0, 4] + np.pi / 4) % np.pi
+    crosswise = turn >= np.pi / 2
+    sizes = np.where(crosswise[:, None], boxes[:, [3, 2]], boxes[:, 2:4])
+    return scores @ np.c_[boxes[:, :2], sizes, boxes[0, 4] + turn % (np.pi / 2) - np.pi / 4] / scores.sum()
+
+
+def _clusters(boxes: Floats) -> list[NDArray[np.intp]]:
+    """Groups of rows that are apart along the board, so that work grows with its length and not with the square."""
+    order = np.argsort(boxes[:, 0] - boxes[:, 2:4].max(1) / 2)
+    centres, reach = boxes[order, 0], boxes[order, 2:4].max(1) / 2
+    apart = (centres - reach)[1:] > np.maximum.accumulate(centres + reach)[:-1]
+    return np.split(order, np.flatnonzero(apart) + 1)
+
+
+def suppress(found: Candidates, names: list[str], knots: NDArray[np.bool_]) -> Defects:
+    """One row a defect, in pixels. A knot read as two classes is the likelier; the other stays as a faint doubt."""
+    boxes, classes, scores = [], [], []
+    for rows in _clusters(found.boxes_px):
+        rows = rows[np.argsort(-found.scores[rows], kind="stable")]
+        box, kind, score = found.boxes_px[rows], found.classes[rows], found.scores[rows]
+        waiting, outvoted = np.ones(len(rows), bool), np.zeros(len(rows), bool)
+        while waiting.any():
+            best = waiting.argmax()
+            distance = bhattacharyya(box[best, None], box)[0]
+            same_kind = kind == kind[best]
+            voters = waiting & same_kind & (distance < _AGREE)
+            voters[best] = True
+            boxes.append(_average(box[voters], score[voters] ** 2))
+            classes.append(names[kind[best]])
+            scores.append(score[best] * (_RIVAL_SHARE if outvoted[best] else 1))
+            waiting &= ~(voters | (same_kind & (distance < _SAME)))
+            outvoted |= (distance < _SAME) & knots[kind] & knots[kind[best]]
+    return Defects.of(classes, box_corners(boxes), scores)

@@ -1,0 +1,89 @@
+"""A model is one safetensors file: weights, a ready OpenVINO graph, and a card that says what they are."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, Field, ValidationError, model_validator
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from detection.errors import InputError, explain
+
+BUNDLED = Path(__file__).parent / "models"
+SUFFIX = ".safetensors"
+_WEIGHTS = "weights."
+
+
+class Card(BaseModel):
+    format: Literal[1] = 1
+    architecture: str
+    classes: list[str] = Field(min_length=1)
+    mm_per_px: float = Field(ge=0.1, le=2)
+    thresholds: dict[str, float]
+    unproven: list[str] = []  # classes with too few examples to trust that the model finds them
+    precision: Literal["int8", "float32"] = "float32"
+    training: dict[str, Any] = {}
+    validation: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _has_every_threshold(self) -> "Card":
+        if set(self.thresholds) != set(self.classes):
+            raise ValueError("there must be one threshold for each class")
+        return self
+
+    @property
+    def checked_classes(self) -> frozenset[str]:
+        return frozenset(self.classes) - frozenset(self.unproven)
+
+
+@dataclass(frozen=True)
+class Graph:
+    """OpenVINO's two-part model: (B, H, W, 3) BGR bytes in, Ultralytics' oriented-box rows out."""
+
+    xml: bytes
+    constants: bytes
+
+
+@dataclass(frozen=True)
+class Model:
+    card: Card
+    weights: dict[str, NDArray[Any]]
+    graph: Graph
+
+
+def bundled_models() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUNDLED.glob(f"*{SUFFIX}"))}
+
+
+def find_model(name_or_path: str) -> Path:
+    bundled = bundled_models()
+    path = bundled.get(name_or_path, Path(name_or_path))
+    if not path.is_file():
+        raise InputError(f"{name_or_path} is neither a model file nor a bundled model ({', '.join(bundled)}).")
+    return path
+
+
+def read_model(path: Path) -> Model:
+    try:
+        with safe_open(path, "numpy") as file:
+            card = Card.model_validate_json((file.metadata() or {})["knotline"])
+            names = file.keys()
+            weights = {name.removeprefix(_WEIGHTS): file.get_tensor(name) for name in names if name.startswith(_WEIGHTS)}
+            graph = Graph(file.get_tensor("openvino.xml").tobytes(), file.get_tensor("openvino.bin").tobytes())
+    except (SafetensorError, KeyError) as error:
+        raise InputError(f"{path.name} is not a Knotline model file.") from error
+    except ValidationError as error:
+        raise InputError(f"{path.name} has a faulty model card: {explain(error)}") from error
+    return Model(card, weights, graph)
+
+
+def write_model(model: Model, path: Path) -> None:
+    tensors = {_WEIGHTS + name: np.require(array, requirements="C") for name, array in model.weights.items()}
+    tensors["openvino.xml"] = np.frombuffer(model.graph.xml, np.uint8)
+    tensors["openvino.bin"] = np.frombuffer(model.graph.constants, np.uint8)
+    partial = path.with_name(path.name + ".partial")
+    partial.write_bytes(save(tensors, {"knotline": model.card.model_dump_json()}))
+    partial.replace(path)

@@ -1,0 +1,22 @@
+"""Spreads decoding and inference over the cores. Both release the interpreter's lock."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+CORES = min(os.cpu_count() or 1, 8)  # beyond this, the Python between the calls is the limit
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Results in order. Only a few items are ahead of the reader at any time, so memory stays flat."""
+    with ThreadPoolExecutor(CORES) as pool:
+        ahead: deque[Future[Result]] = deque()
+        for item in items:
+            ahead.append(pool.submit(work, item))
+            if len(ahead) > 2 * CORES:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()

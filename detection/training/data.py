@@ -1,0 +1,55 @@
+"""Gathers labelled images for a training run, and keeps training, validation and test images apart."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from detection.errors import InputError
+from detection.files import natural_key
+from detection.imaging.decode import check_image
+from detection.labels.sample import Sample
+from detection.labels.yolo import read_yolo
+
+_HELD_OUT = 0.1
+
+
+@dataclass
+class TrainingData:
+    classes: list[str] = field(default_factory=list)
+    training: list[Sample] = field(default_factory=list)
+    validation: list[Sample] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    digest: str = ""  # of the training images and labels, so that a run is resumed only on the same ones
+
+
+def load_training_data(folders: Sequence[Path], validation_folders: Sequence[Path]) -> TrainingData:
+    """Images under a `val` folder validate and those under `test` are not used. With neither, the last tenth validate."""
+    data = TrainingData()
+    for root in (*folders, *validation_folders):
+        labelled = read_yolo(root)
+        data.classes += [name for name in labelled.classes if name not in data.classes]
+        data.left_out += labelled.faults + labelled.skipped_boxes
+        for sample in labelled.samples:
+            parts = {part.lower() for part in sample.image.relative_to(root).parts}
+            if "test" in parts:
+                continue
+            try:
+                check_image(sample.image.read_bytes())
+            except InputError as error:
+                data.left_out.append(f"{sample.image.name}: {error}")
+                continue
+            validates = root in validation_folders or parts & {"val", "valid", "validation"}
+            (data.validation if validates else data.training).append(sample)
+    data.training.sort(key=lambda sample: natural_key(sample.image.name))
+    if not data.validation:  # a run of neighbours, since frames of one board on both sides of a split would leak
+        cut = len(data.training) - max(1, round(_HELD_OUT * len(data.training)))
+        data.training, data.validation = data.training[:cut], data.training[cut:]
+    if len(data.training) < 2 or not any(sample.classes for sample in data.training):
+        raise InputError("Training needs at least three labelled images outside val and test folders, with some defects.")
+    digest = hashlib.sha256()
+    for sample in data.training:
+        digest.update(repr((sample.image.name, sample.image.stat().st_size, sample.classes)).encode())
+        digest.update(b"".join(outline.tobytes() for outline in sample.outlines))
+    data.digest = digest.hexdigest()
+    return data

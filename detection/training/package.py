@@ -1,0 +1,76 @@
+"""Makes a model file from trained weights: chooses its precision and thresholds on validation images."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.errors import InputError
+from detection.evaluation import match_samples
+from detection.inference.detector import Detector
+from detection.inference.openvino_backend import OpenVinoBackend
+from detection.labels.sample import Sample
+from detection.metrics.scores import ClassScore, Scores, score
+from detection.model_file import Card, Graph, Model
+from detection.networks.runnable import Runnable
+from detection.training.crops import Crops
+from detection.training.export import export_graphs
+
+MAX_INT8_LOSS = 0.01  # of mAP50
+USUAL_THRESHOLD, THRESHOLD_RANGE = 0.3, (0.2, 0.5)
+PROVEN_INSTANCES, PROVEN_RECALL = 10, 0.3
+_CALIBRATION_CROPS = 300
+
+
+def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence[Sample], credit: str) -> Model:
+    recipe, classes = crops.recipe, crops.classes
+    windows = [cv2.cvtColor(crops[at]["img"], cv2.COLOR_RGB2BGR) for at in range(min(len(crops), _CALIBRATION_CROPS))]
+    exact, quantised = export_graphs(Runnable(recipe.architecture, len(classes), weights), windows)
+    card = Card(
+        architecture=recipe.architecture,
+        classes=classes,
+        mm_per_px=recipe.mm_per_px,
+        thresholds=dict.fromkeys(classes, USUAL_THRESHOLD),
+        training={
+            **recipe.model_dump(),
+            "images": len(crops),
+            "instances": Counter(name for sample in crops.samples for name in sample.classes),
+            "credit": credit,
+        },
+    )
+
+    def validate(graph: Graph) -> Scores:
+        results = list(match_samples(Detector(card, OpenVinoBackend(graph)), validation, crops.scale))
+        return score([result for result in results if not isinstance(result, InputError)], card.thresholds)
+
+    in_float, in_int8 = validate(exact), validate(quantised)
+    use_int8 = _steady_map50(in_int8) >= _steady_map50(in_float) - MAX_INT8_LOSS
+    graph, scores = (quantised, in_int8) if use_int8 else (exact, in_float)
+    card.precision = "int8" if use_int8 else "float32"
+    card.thresholds = {name: _threshold(scores.classes.get(name)) for name in classes}
+    scores = validate(graph)
+    card.unproven = [name for name in classes if not _proven(scores.classes.get(name))]
+    card.validation = {"images": len(validation), "int8_loss": _steady_map50(in_float) - _steady_map50(in_int8)}
+    card.validation |= scores.model_dump()
+    return Model(card, weights, graph)
+
+
+def _steady_map50(scores: Scores) -> float:
+    """Without the classes so rare that one detection would decide the comparison."""
+    common = [entry for entry in scores.classes.values() if entry.instances >= PROVEN_INSTANCES]
+    return float(np.mean([entry.ap50 for entry in common or scores.classes.values()] or [0]))
+
+
+def _threshold(entry: ClassScore | None) -> float:
+    """Where F2 peaks, pulled towards the usual value when few examples back it."""
+    if entry is None or entry.best_threshold is None:
+        return USUAL_THRESHOLD
+    trust = entry.instances / (entry.instances + 30)
+    return round(float(np.clip(trust * entry.best_threshold + (1 - trust) * USUAL_THRESHOLD, *THRESHOLD_RANGE)), 2)
+
+
+def _proven(entry: ClassScore | None) -> bool:
+    return entry is not None and entry.instances >= PROVEN_INSTANCES and entry.recall >= PROVEN_RECALL
