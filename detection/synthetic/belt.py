@@ -1,6 +1,5 @@
 """Lays a board's face on the conveyor."""
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -19,11 +18,11 @@ def lay_on_belt(rng: Generator, face: Pixels) -> tuple[Pixels, tuple[float, floa
     left = round(margins * rng.uniform(0.35, 0.65))
 
     tile = (_TILE_ROWS, columns + margins)
-    wear = 1.6 * noise(rng, tile, (400, 5)) + 1.2 * noise(rng, tile, (2, 2))
+    wear = 1.6 * noise(rng, (1, tile[1]), (1, 5)) + 1.2 * noise(rng, tile, (2, 2))
     belt = (wear[..., None] + _BELT_BGR).clip(0, 255).astype(np.uint8)
     pixels = np.resize(belt, (before + rows + after, tile[1], 3))
     board = pixels[before : before + rows, left : left + columns]
-    cv2.copyTo(face, None, board)
+    board[:] = face
 
     # A planed edge is slightly rounded and never quite even.
     x_mm = np.arange(rows, dtype=np.float32)[:, None] * SCALE.along

@@ -55,7 +55,7 @@ class Patch:
     radians: float
 
     @classmethod
-    def around(cls, box_mm: Floats, reach_mm: ArrayLike, shape: Shape) -> "Patch":
+    def around(cls, box_mm: Floats, reach_mm: Floats | float, shape: Shape) -> "Patch":
         """Cut to the face, but never empty, so that a defect may overhang the board."""
         first = np.clip((box_mm[:2] - reach_mm) // MM_PER_PX, 0, np.subtract(shape[:2], 1)).astype(int)
         last = np.clip((box_mm[:2] + reach_mm) // MM_PER_PX + 1, first + 1, shape[:2]).astype(int)

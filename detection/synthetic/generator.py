@@ -18,10 +18,11 @@ _USUAL_WOOD = Wood()
 
 def generate(seed: int, wood: Wood = _USUAL_WOOD, extra: Defects | None = None) -> GeneratedBoard:
     """The same arguments give the same board. `extra` defects are painted where they are given, and labelled last."""
-    # Separate streams, so that adding a defect changes neither the grain elsewhere nor the board's place on the belt.
+    # Separate streams, so that adding a knot changes neither the grain elsewhere nor the board's place on the belt.
     log_rng, place_rng, grain_rng, paint_rng, belt_rng = np.random.default_rng(seed).spawn(5)
-    log = grow_log(log_rng, wood)
-    defects = place_defects(place_rng, wood, log, extra or Defects.of())
+    extra = extra or Defects.of()
+    log = grow_log(log_rng, wood, extra)
+    defects = place_defects(place_rng, wood, log, extra)
     shape = round(wood.length_mm / SCALE.along), round(wood.width_mm / SCALE.across)
     face = paint_grain(grain_rng, shape, log, defects.boxes_mm[defects.is_knot])
     for name, is_knot, box_mm in zip(defects.classes.tolist(), defects.is_knot, defects.boxes_mm, strict=True):

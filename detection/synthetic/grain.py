@@ -12,8 +12,8 @@ from detection.synthetic.log import Log
 _COARSE_PX = (4, 3)  # smooth fields are worked out on every few rows and columns, then enlarged
 _STEPS_PER_MM = 32  # of the table of ring shades
 _FIBRE_TILE_ROWS = 701  # no frame length divides it, so neighbouring frames never share a texture
-_EARLYWOOD_BGR = np.array([122, 177, 208])
-_LATEWOOD_SHARE = np.array([0.64, 0.69, 0.79])  # of the earlywood's blue, green and red
+_EARLYWOOD_BGR = np.array([128, 182, 215])
+_LATEWOOD_SHARE = np.array([0.6, 0.69, 0.8])  # of the earlywood's blue, green and red
 _UNIT_LIGHT = 160  # light is held in bytes, with room above this for highlights
 
 
@@ -36,7 +36,7 @@ def paint_grain(rng: Generator, shape: Shape, log: Log, knots_mm: Floats) -> Pix
         _disturb(knot_rng, radius_mm, light, box_mm, float(box_mm[1] - log.pith_at(box_mm[0])[0]))
     shades = _ring_shades(rng, float(radius_mm.max()) + 1)
     steps = cv2.addWeighted(radius_mm, _STEPS_PER_MM, fibres, 0.05 * _STEPS_PER_MM, 0, dtype=cv2.CV_16U)
-    wood = cv2.applyColorMap(shades.take(steps, mode="clip"), _palette(rng))
+    wood = cv2.applyColorMap(shades.take(np.asarray(steps, np.uint16), mode="clip"), _palette(rng))
     lit = cv2.addWeighted(light, _UNIT_LIGHT, fibres, 0.022 * _UNIT_LIGHT, 0, dtype=cv2.CV_8U)
     return np.asarray(cv2.multiply(wood, cv2.cvtColor(lit, cv2.COLOR_GRAY2BGR), scale=1 / _UNIT_LIGHT), np.uint8)
 
@@ -60,7 +60,7 @@ def _fibres(rng: Generator, shape: Shape) -> Field:
 def _disturb(rng: Generator, radius_mm: Field, light: Field, box_mm: Floats, aside_mm: float) -> None:
     """The trunk swells around a branch, which bends the rings, and its tilted fibres catch the light."""
     size_mm = max(float(np.sqrt(box_mm[2] * box_mm[3])), 3)
-    reach_mm = (2.2 * size_mm + 22, 1.7 * size_mm + 14)
+    reach_mm = np.array([2.2 * size_mm + 22, 1.7 * size_mm + 14])
     patch = Patch.around(box_mm, reach_mm, radius_mm.shape)
     fade = ramp((patch.x_mm / reach_mm[0]) ** 2 + (patch.y_mm / reach_mm[1]) ** 2, 1, 0) ** 2
     long_mm, short_mm = patch.own_axes_mm()
@@ -82,11 +82,11 @@ def _ring_shades(rng: Generator, radius_mm: float) -> Pixels:
     part, year = np.modf(np.cumsum(1 / (ring_mm * _STEPS_PER_MM)))
     strength = rng.uniform(0.4, 0.85, int(year[-1]) + 1)[year.astype(int)]
     shade = strength * (0.22 * part + 0.78 * ramp(part, 0.6, 0.95) ** 1.5) + 0.1 + 0.09 * wander(rng, at_mm, 40)
-    softened = cv2.GaussianBlur(shade[None], (0, 0), 0.35 * SCALE.across * _STEPS_PER_MM)[0]
+    softened = cv2.GaussianBlur(shade[None], (0, 0), 0.6 * SCALE.across * _STEPS_PER_MM)[0]
     return (softened.clip(0, 1) * 255).astype(np.uint8)
 
 
 def _palette(rng: Generator) -> Pixels:
     """From earlywood to latewood, in this board's own tint."""
-    early = _EARLYWOOD_BGR * rng.uniform(0.94, 1.05) * rng.normal(1, [0.035, 0.008, 0.008])
+    early = _EARLYWOOD_BGR * rng.uniform(0.94, 1.05) * rng.normal(1, [0.03, 0.004, 0.004])
     return np.linspace(early, early * _LATEWOOD_SHARE, 256).clip(0, 255).astype(np.uint8)[:, None]

@@ -24,7 +24,7 @@ def paint_knot(rng: Generator, face: Pixels, name: str, box_mm: Floats) -> None:
     du, dv = u - heart_u * ramp(out, 1, 0), v - heart_v * ramp(out, 1, 0)
     age = np.hypot(du, dv) + out - np.hypot(u, v)  # 0 at that pith, 1 on the edge
     rings = np.sin(age * (short_mm * rng.uniform(3.6, 4.8)) + 1.5 * wander(rng, age, 0.7))
-    texture = 1 + 0.065 * rings + 0.05 * noise(rng, patch.shape, (1.3, 1.8)) + 0.05 * noise(rng, patch.shape, (7, 10))
+    texture = 1 + 0.065 * rings + 0.03 * noise(rng, patch.shape, (1.3, 1.8)) + 0.05 * noise(rng, patch.shape, (7, 10))
     heart = ramp(age * short_mm, 0.7 + 0.07 * short_mm, 0.3)
 
     if name in ("dead_knot", "missing_knot"):
@@ -45,7 +45,7 @@ def paint_knot(rng: Generator, face: Pixels, name: str, box_mm: Floats) -> None:
     body = mixed((92, 138, 170), (66, 103, 137), band) * rng.uniform(0.88, 1.06) * texture[..., None]
     body = mixed(body, (44, 66, 90), 0.8 * heart)
     if name == "knot_with_crack":
-        body = mixed(0.9 * body, _BARK_BGR, _checks(rng, du * long_mm, dv * short_mm, age))
+        body = mixed(body, _BARK_BGR, 0.85 * _checks(rng, du * long_mm, dv * short_mm, age))
     patch.paint(face, body, ramp(inside_mm, -0.4 - 0.05 * short_mm, 0.4 + 0.08 * short_mm))
 
 
@@ -57,6 +57,6 @@ def _checks(rng: Generator, u_mm: Field, v_mm: Field, age: Field) -> Field:
         cos, sin = np.cos(radians), np.sin(radians)
         ahead_mm, aside_mm = u_mm * cos + v_mm * sin, v_mm * cos - u_mm * sin
         off_mm = np.abs(aside_mm + 0.25 * wander(rng, ahead_mm, 9))
-        half_mm = rng.uniform(0.35, 0.6) * ramp(age, 1.05, 0.2)
+        half_mm = rng.uniform(0.25, 0.45) * ramp(age, 1.05, 0.2)
         cover = np.maximum(cover, ramp(off_mm - half_mm, 0.25, -0.25) * (ahead_mm > 0) * ramp(age, 1, 0.85))
     return cover

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from detection.geometry import Floats
+from detection.geometry import Defects, Floats
 from detection.synthetic.canvas import ramp, wander
 from detection.synthetic.wood import Wood
 
@@ -25,9 +25,12 @@ class Log:
         return np.interp(at, self.x_mm, self.y_mm), np.interp(at, self.x_mm, self.depth_mm)
 
 
-def grow_log(rng: Generator, wood: Wood) -> Log:
+def grow_log(rng: Generator, wood: Wood, extra: Defects) -> Log:
     x_mm = np.arange(0, wood.length_mm + 5, 5.0)
     y_mm = wood.width_mm * (rng.uniform(0.3, 0.7) + 0.05 * wander(rng, x_mm, 3500))
+    # Drying cracks open along the rays, straight above the pith, so a given one says where the pith must run.
+    if len(above_mm := extra.centre_mm[np.isin(extra.classes, ["crack", "marrow"])]):
+        y_mm += above_mm[0, 1] - np.interp(above_mm[0, 0], x_mm, y_mm)
     if rng.random() < wood.pith_chance:
         half_mm = min(rng.uniform(100, 300), 0.4 * wood.length_mm)
         middle_mm = rng.uniform(half_mm, wood.length_mm - half_mm)

@@ -31,7 +31,11 @@ def place_defects(rng: Generator, wood: Wood, log: Log, extra: Defects) -> Defec
         name = _knot_class(rng, wood) if kind == "knot" else kind
         count = len(placed)
         for _ in range(_TRIES):
-            box = _knot_box(rng, wood, log, rng.choice(whorls_mm)) if kind == "knot" else _streak_box(rng, wood, name)
+            box = (
+                _knot_box(rng, wood, log, rng.choice(whorls_mm))
+                if kind == "knot"
+                else _streak_box(rng, wood, log, name)
+            )
             placed = _added(placed, name, box, wood, extra)
             if len(placed) > count:
                 break
@@ -66,10 +70,12 @@ def _knot_box(rng: Generator, wood: Wood, log: Log, whorl_mm: float) -> Box:
     return x_mm, y_mm, size_mm, size_mm * roundness, np.sign(slant) * (0.6 + 0.7 * abs(slant)) + rng.normal(0, 0.15)
 
 
-def _streak_box(rng: Generator, wood: Wood, name: str) -> Box:
+def _streak_box(rng: Generator, wood: Wood, log: Log, name: str) -> Box:
+    """A crack keeps to the flat-sawn wood above the pith; a resin pocket may lie in any ring."""
     if name == "crack":
         length_mm, width_mm = min(60 + rng.gamma(2, 80), 0.6 * wood.length_mm), rng.uniform(2.5, 4)
     else:
         length_mm, width_mm = rng.uniform(18, 55), rng.uniform(2.2, 4.2)
     x_mm = length_mm / 2 + rng.random() * (wood.length_mm - length_mm)
-    return x_mm, wood.width_mm * rng.uniform(0.08, 0.92), length_mm, width_mm, rng.normal(0, 0.008)
+    y_mm = rng.normal(log.pith_at(x_mm)[0], 6) if name == "crack" else wood.width_mm * rng.uniform(0.08, 0.92)
+    return x_mm, float(y_mm), length_mm, width_mm, rng.normal(0, 0.012)
