@@ -44,7 +44,9 @@ class Archive:
             )
         if any(stat.S_ISLNK(entry.external_attr >> 16) for entry in entries):
             raise InputError("The zip file holds links. Zip the files themselves.")
-        files = [(relative_name(entry.filename), entry) for entry in entries if not entry.filename.endswith(("/", "\\"))]
+        files = [
+            (relative_name(entry.filename), entry) for entry in entries if not entry.filename.endswith(("/", "\\"))
+        ]
         self.members = [(name, entry) for name, entry in files if not is_clutter(name)]
 
     def read(self, entry: zipfile.ZipInfo) -> bytes:

@@ -65,7 +65,8 @@ def read_board_line(text: str) -> Board:
         )
         for side, defects in line.sides.items()
     }
-    return Board(**dict(line) | {"sides": sides, "checked_classes": frozenset(map(class_id, line.checked_classes))})
+    read: dict[str, Any] = {"sides": sides, "checked_classes": frozenset(map(class_id, line.checked_classes))}
+    return Board(**dict(line) | read)
 
 
 def describe_defects(defects: Defects, **shape: list[Any]) -> list[dict[str, Any]]:

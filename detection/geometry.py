@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from detection.classes import describe
 
 Floats = NDArray[np.float64]
+ROUND_BELOW = 1.2  # a defect whose sides differ by less than this ratio has no direction to speak of
 _UNIT_CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 
 
@@ -30,7 +31,7 @@ def smallest_rectangles(outlines: Sequence[ArrayLike] | Floats) -> Floats:
     points = [np.asarray(outline, float) for outline in outlines]
     owners = np.repeat(np.arange(len(points)), [len(outline) for outline in points])
     envelopes = shapely.oriented_envelope(shapely.multipoints(np.concatenate(points), indices=owners))
-    counts = shapely.get_num_coordinates(envelopes)  # 5 for a rectangle, 2 for a line, 1 for a point
+    counts = np.asarray(shapely.get_num_coordinates(envelopes))  # 5 for a rectangle, 2 for a line, 1 for a point
     picks = np.where(counts[:, None] == 5, [0, 1, 2, 3], np.minimum([0, 1, 1, 0], counts[:, None] - 1))
     return shapely.get_coordinates(envelopes)[(np.cumsum(counts) - counts)[:, None] + picks]
 
@@ -59,7 +60,7 @@ def bhattacharyya(first: Floats, second: Floats) -> Floats:
 
 def touching(first: Floats, second: Floats) -> NDArray[np.intp]:
     """(2, pairs) indices of the rectangles whose bounding boxes meet."""
-    return shapely.STRtree(shapely.polygons(second)).query(shapely.polygons(first))
+    return shapely.STRtree(np.asarray(shapely.polygons(second))).query(shapely.polygons(first))
 
 
 def angle_error_deg(first: ArrayLike, second: ArrayLike) -> Floats:
@@ -138,5 +139,5 @@ class Defects:
 
     @cached_property
     def extent_mm(self) -> Floats:
-        """(N, 2) reach along and across the board. A knot's is its ellipse's, so turning a round one changes nothing."""
+        """(N, 2) reach along and across the board. A knot's is its ellipse's, whichever way its box lies."""
         return np.where(self.is_knot[:, None], np.sqrt((self._sides**2).sum(1)), np.abs(self._sides).sum(1))

@@ -40,7 +40,11 @@ class Slot(NamedTuple):
 def read_name(path: PurePath, mode: Mode = "names") -> Slot:
     """A bare number is a frame only in `numbered` mode: IMG_0001 and IMG_0002 are usually two boards."""
     stem = path.with_suffix("").as_posix()
-    patterns = {"single": (), "names": (_WITH_SIDE, _WITH_FRAME_WORD), "numbered": (_WITH_SIDE, _WITH_FRAME_WORD, _WITH_NUMBER)}
+    patterns = {
+        "single": (),
+        "names": (_WITH_SIDE, _WITH_FRAME_WORD),
+        "numbered": (_WITH_SIDE, _WITH_FRAME_WORD, _WITH_NUMBER),
+    }
     for pattern in patterns[mode]:
         if found := pattern.fullmatch(stem):
             parts = found.groupdict()

@@ -1,5 +1,6 @@
 """A model is one safetensors file: weights, a ready OpenVINO graph, and a card that says what they are."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -7,9 +8,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, ValidationError, model_validator
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
 
+from detection.classes import describe
 from detection.errors import InputError, explain
 
 BUNDLED = Path(__file__).parent / "models"
@@ -33,6 +35,10 @@ class Card(BaseModel):
         if set(self.thresholds) != set(self.classes):
             raise ValueError("there must be one threshold for each class")
         return self
+
+    @property
+    def knots(self) -> NDArray[np.bool_]:
+        return np.array([describe(name).knot for name in self.classes])
 
     @property
     def checked_classes(self) -> frozenset[str]:
@@ -67,16 +73,20 @@ def find_model(name_or_path: str) -> Path:
 
 
 def read_model(path: Path) -> Model:
+    return parse_model(path.read_bytes(), path.name)
+
+
+def parse_model(data: bytes, name: str) -> Model:
     try:
-        with safe_open(path, "numpy") as file:
-            card = Card.model_validate_json((file.metadata() or {})["knotline"])
-            names = file.keys()
-            weights = {name.removeprefix(_WEIGHTS): file.get_tensor(name) for name in names if name.startswith(_WEIGHTS)}
-            graph = Graph(file.get_tensor("openvino.xml").tobytes(), file.get_tensor("openvino.bin").tobytes())
-    except (SafetensorError, KeyError) as error:
-        raise InputError(f"{path.name} is not a Knotline model file.") from error
+        tensors = load(data)
+        header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])  # `load` has checked it, but drops it
+        card = Card.model_validate_json(header["__metadata__"]["knotline"])
+        graph = Graph(tensors["openvino.xml"].tobytes(), tensors["openvino.bin"].tobytes())
+    except (SafetensorError, KeyError, TypeError) as error:
+        raise InputError(f"{name} is not a Knotline model file, or is damaged.") from error
     except ValidationError as error:
-        raise InputError(f"{path.name} has a faulty model card: {explain(error)}") from error
+        raise InputError(f"{name} has a faulty model card: {explain(error)}") from error
+    weights = {key.removeprefix(_WEIGHTS): array for key, array in tensors.items() if key.startswith(_WEIGHTS)}
     return Model(card, weights, graph)
 
 

@@ -18,9 +18,13 @@ class InspectedSide:
 
 
 def assemble(
-    name: str, sides: Mapping[SideName, InspectedSide], checked_classes: frozenset[str], nominal_width_mm: float | None = None
+    name: str,
+    sides: Mapping[SideName, InspectedSide],
+    checked_classes: frozenset[str],
+    nominal_width_mm: float | None = None,
+    nominal_thickness_mm: float | None = None,
 ) -> Board:
-    """The faces give the board's width and the edges its thickness."""
+    """The faces give the board's width and the edges its thickness. Nominal sizes stand in for unscanned ones."""
 
     def across_mm(names: tuple[SideName, ...]) -> float | None:
         widths = [sides[side].layout.width_mm for side in names if side in sides]
@@ -31,7 +35,7 @@ def assemble(
         id=name,
         length_mm=length_mm,
         width_mm=across_mm(FACES) or nominal_width_mm or across_mm(EDGES) or 0,
-        thickness_mm=across_mm(EDGES),
+        thickness_mm=across_mm(EDGES) or nominal_thickness_mm,
         sides={side: seen.defects for side, seen in sides.items()},
         incomplete_sides=frozenset(
             side

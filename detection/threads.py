@@ -6,8 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+import cv2
+
 CORES = min(os.cpu_count() or 1, 8)  # beyond this, the Python between the calls is the limit
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+cv2.setNumThreads(1)  # whole images are spread over the cores, so OpenCV's own pool would only compete
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

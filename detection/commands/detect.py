@@ -19,8 +19,8 @@ from detection.imaging.outline import find_outline
 from detection.imaging.resample import load_image
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
-from detection.sides import assemble
 from detection.model_file import find_model
+from detection.sides import assemble
 from detection.threads import in_parallel
 
 Result = dict[str, Any] | str  # a line to print, or what was wrong with a file
@@ -99,7 +99,7 @@ def _board_lines(
             paths, has_gaps = spaced(numbered)
             if has_gaps:
                 print(f"{folder}: The {side} side of {name} lacks some frame numbers.", file=sys.stderr)
-            sources = [path and partial(_read, path) for path in paths]
+            sources = [partial(_read, path) if path else None for path in paths]
             try:
                 inspected[side] = detector.on_side(sources, scale, min_confidence)
             except InputError as error:

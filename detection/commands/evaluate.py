@@ -23,7 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="DIR|ZIP", help="images with YOLO labels and class names")
     add_scale(parser)
     add_model(parser)
-    parser.add_argument("--overlap", choices=get_args(Overlap), default="polygon", help="probiou is Ultralytics' measure")
+    parser.add_argument(
+        "--overlap", choices=get_args(Overlap), default="polygon", help="probiou is Ultralytics' measure"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of a table")
 
 

@@ -10,13 +10,19 @@ def _pair(text: str) -> tuple[float, float]:
     try:
         x, y = (float(number) for number in re.split(r"\s*[,x×]\s*", text))
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not two numbers with decimal points, such as 0.06,0.15") from None
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not two numbers with decimal points, such as 0.06,0.15"
+        ) from None
     return x, y
 
 
 def add_scale(parser: argparse.ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
-        "--mm-per-px", type=_pair, required=required, metavar="X,Y", help="pixel size on the axes of the image as displayed"
+        "--mm-per-px",
+        type=_pair,
+        required=required,
+        metavar="X,Y",
+        help="pixel size on the axes of the image as displayed",
     )
     parser.add_argument(
         "--length-axis", type=str.lower, choices=("x", "y"), required=required, help="the image axis along the board"

@@ -18,7 +18,9 @@ from detection.training.recipe import Recipe
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     usual = Recipe()
     parser.add_argument("paths", nargs="+", type=Path, metavar="DIR|ZIP", help="labelled images to train on")
-    parser.add_argument("--val", nargs="+", type=Path, default=[], metavar="DIR|ZIP", help="images that choose thresholds")
+    parser.add_argument(
+        "--val", nargs="+", type=Path, default=[], metavar="DIR|ZIP", help="images that choose thresholds"
+    )
     add_scale(parser)
     parser.add_argument("--output", "-o", type=Path, required=True, metavar="FILE", help="the model file to write")
     parser.add_argument("--architecture", choices=ARCHITECTURES, default=usual.architecture)

@@ -4,6 +4,7 @@ import io
 import threading
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,10 +13,12 @@ from PIL import ExifTags, Image
 
 from detection.errors import InputError
 
-Pixels = NDArray[np.uint8]
+Pixels = NDArray[Any]  # bytes, but OpenCV's annotations keep no element type
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "PPM")
-SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pnm"})
+SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pnm"}
+)
 MAX_PIXELS = 300_000_000
 MAX_BYTES = 2**30
 _SHRINK = {8: cv2.IMREAD_REDUCED_COLOR_8, 4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
@@ -55,7 +58,7 @@ def memory_for(header: Header) -> AbstractContextManager[object]:
     return _one_large_image if header.width_px * header.height_px > _LARGE_PIXELS else nullcontext()
 
 
-def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[np.uint8 | np.uint16]:
+def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[Any]:
     """BGR pixels at the file's own bit depth. A JPEG comes out up to `may_shrink_by` times smaller, and faster."""
     flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH
     if data.startswith(b"\xff\xd8"):

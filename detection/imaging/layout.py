@@ -26,6 +26,10 @@ class Stretch(BaseModel):
     x_mm: tuple[float, float]
     centre_mm: tuple[float, float]
 
+    @property
+    def slope(self) -> float:
+        return (self.centre_mm[1] - self.centre_mm[0]) / (self.x_mm[1] - self.x_mm[0])
+
 
 class Layout(BaseModel):
     length_mm: float
@@ -50,7 +54,10 @@ def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
         [np.linspace(origins[at], origins[at + 1], n, endpoint=False) for at, n in zip(present, counts, strict=True)]
     )
     across_mm = np.repeat([frame.width_mm / len(frame.pixels) for frame in present.values()], counts)
-    widths, centres = (outline.bottom_px - outline.top_px) * across_mm, (outline.bottom_px + outline.top_px) / 2 * across_mm
+    widths, centres = (
+        (outline.bottom_px - outline.top_px) * across_mm,
+        (outline.bottom_px + outline.top_px) / 2 * across_mm,
+    )
     wood = np.flatnonzero(outline.wood)
     start_mm, end_mm = x_mm[wood[0]], min(x_mm[wood[-1]] + mm_per_px, origins[-1])
     width_mm = float(np.median(widths[wood]))
@@ -71,7 +78,7 @@ def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
             Stretch(frame=number, origin_mm=origins[number] - start_mm, x_mm=span, centre_mm=middle)
             for span, middle in zip(pairwise(nodes - start_mm), pairwise(middles), strict=True)
         ]
-    slope = np.median([np.diff(piece.centre_mm) / np.diff(piece.x_mm) for piece in stretches] or [0])
+    slope = np.median([piece.slope for piece in stretches] or [0.0])
     lost = len(present) < len(frames) or np.diff(x_mm[wood]).max(initial=0) > _UNSEEN_MM
     return Layout(
         length_mm=round(end_mm - start_mm, 1),
@@ -116,10 +123,9 @@ def straighten(frames: Sequence[Frame | None], layout: Layout, mm_per_px: float,
             continue
         rows, columns = frame.pixels.shape[:2]
         per_mm = np.array([[columns / frame.length_mm], [rows / frame.width_mm]])
-        slope = (piece.centre_mm[1] - piece.centre_mm[0]) / (piece.x_mm[1] - piece.x_mm[0])
         x_mm = (first + 0.5) * mm_per_px
-        y_mm = piece.centre_mm[0] + slope * (x_mm - piece.x_mm[0]) + (0.5 - height / 2) * mm_per_px
-        to_frame = per_mm * [[mm_per_px, 0, x_mm - piece.origin_mm], [slope * mm_per_px, mm_per_px, y_mm]]
+        y_mm = piece.centre_mm[0] + piece.slope * (x_mm - piece.x_mm[0]) + (0.5 - height / 2) * mm_per_px
+        to_frame = per_mm * [[mm_per_px, 0, x_mm - piece.origin_mm], [piece.slope * mm_per_px, mm_per_px, y_mm]]
         to_frame[:, 2] -= 0.5
         canvas[:, first:last] = cv2.warpAffine(
             frame.pixels,

@@ -65,7 +65,7 @@ def _border_colours(sample: Pixels) -> list[Floats]:
 def _distance(pixels: Pixels, belt: Floats, by_warmth: bool = False) -> Pixels:
     if by_warmth:
         return cv2.transform(pixels, np.array([[-1, 0, 1, belt[0] - belt[2]]]))
-    return cv2.transform(cv2.absdiff(pixels, (*belt.tolist(), 0)), np.full((1, 3), 1 / 3))
+    return cv2.transform(cv2.absdiff(pixels, np.append(belt, 0)), np.full((1, 3), 1 / 3))
 
 
 def _blown_out(rows: Pixels) -> NDArray[np.bool_]:
@@ -109,7 +109,9 @@ def _outline_against(belt: Floats, pixels: Pixels, sample: Pixels, mm_per_px: fl
     columns, traced = np.arange(pixels.shape[1]), np.flatnonzero(found) * STEP_PX
     top_px, bottom_px = np.interp(columns, traced, top[found]), np.interp(columns, traced, bottom[found])
     rows = pixels[(top_px + np.linspace(0.1, 0.9, 12)[:, None] * (bottom_px - top_px)).astype(int), columns]
-    wood_columns = ((_distance(rows, belt, by_warmth) > threshold).mean(0) > 0.4) & ~_blown_out(rows) & (rows.max((0, 2)) > 8)
+    wood_columns = (
+        ((_distance(rows, belt, by_warmth) > threshold).mean(0) > 0.4) & ~_blown_out(rows) & (rows.max((0, 2)) > 8)
+    )
     near_traced = np.convolve(np.repeat(found, STEP_PX), np.ones(2 * STEP_PX + 1))[STEP_PX:][: len(columns)] > 0
     wood_columns &= near_traced
     return Outline(wood_columns, top_px, bottom_px) if wood_columns.any() else None
@@ -131,11 +133,15 @@ def _has_sawn_edges(
     height, count = distance.shape
     columns = np.arange(count)
     steps = [
-        np.median(distance[inside.clip(0, height - 1), columns].astype(int) - distance[outside.clip(0, height - 1), columns])
+        np.median(
+            distance[inside.clip(0, height - 1), columns].astype(int) - distance[outside.clip(0, height - 1), columns]
+        )
         for inside, outside in ((top + 3, top - 3), (bottom - 4, bottom + 2))
     ]
     spread_mm = np.ptp(np.percentile(bottom - top, [25, 75])) * mm_per_px
-    return bool(count * STEP_PX * mm_per_px > 40 and spread_mm < 4 and max(steps) > 0.45 * contrast)
+    beside = np.r_[distance[: max(0, top.min() - 3)].ravel(), distance[bottom.max() + 3 :].ravel()]
+    plain_belt = len(beside) == 0 or np.percentile(beside, 75) < 0.25 * contrast
+    return bool(plain_belt and count * STEP_PX * mm_per_px > 40 and spread_mm < 4 and max(steps) > 0.45 * contrast)
 
 
 def _require_wood(sample: Pixels) -> None:
@@ -145,12 +151,20 @@ def _require_wood(sample: Pixels) -> None:
         raise NoBoardError("Unusable image: it is black.")
     if _could_be_wood(colour) and _warmth(colour) > 0.08:
         return
-    # Without wood's colour, as from a grey camera, it takes grain: more change across the board than along it.
-    grey = cv2.blur(sample[..., 0].astype(np.float32), (4, 1))
-    if min(grey.shape) > 8 and _could_be_wood(colour):
-        across, along = np.abs(grey[4:] - grey[:-4]).mean(), np.abs(np.diff(grey)).mean()
-        if across > 0.006 * colour.max() and across > 1.6 * along:
-            return
+    if _could_be_wood(colour) and _has_grain(sample):
+        return
     if colour.max() >= _WHITE:
         raise NoBoardError("Unusable image: it is blown out to white.")
     raise NoBoardError("No board found: the image shows only the belt.")
+
+
+def _has_grain(sample: Pixels) -> bool:
+    """How wood shows to a grey camera: its pattern carries on further along the board than across it."""
+    if min(sample.shape[:2]) < 16:
+        return False
+    pattern = sample[..., 0].astype(np.float32)
+    pattern -= pattern.mean(1, keepdims=True)  # a line camera draws dead straight streaks on an empty belt too
+    pattern -= cv2.blur(pattern, (1, 9))
+    along, across = (pattern[:, 1:] * pattern[:, :-1]).mean(), (pattern[STEP_PX:] * pattern[:-STEP_PX]).mean()
+    power = (pattern**2).mean()
+    return bool(power > 0.5 and along > 0.12 * power and along > across)

@@ -17,7 +17,6 @@ MAX_LENGTH_MM, MAX_WIDTH_MM = 20_000, 2_000
 Source = Callable[[], bytes]  # frames are read one at a time, so a side's files are never all in memory
 
 
-
 @dataclass(frozen=True)
 class Frame:
     """One image, resampled. Rows run across the board and columns along it, in BGR."""
@@ -43,7 +42,9 @@ def load_image(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
     return _to_8_bit(frame, _bit_depth([frame]))
 
 
-def load_side(sources: Sequence[Source | None], scale: Scale, mm_per_px: float) -> tuple[list[Frame | None], dict[int, str]]:
+def load_side(
+    sources: Sequence[Source | None], scale: Scale, mm_per_px: float
+) -> tuple[list[Frame | None], dict[int, str]]:
     """A side's frames in 8 bits, None for each that is missing or unusable, and why by position."""
     problems: dict[int, str] = {}
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from detection.classes import describe
 from detection.errors import InputError
 from detection.geometry import Defects
 from detection.imaging.decode import Pixels
@@ -17,7 +16,7 @@ from detection.inference.backends import Backend, choose_device, load_backend
 from detection.inference.link import link_pieces
 from detection.inference.suppress import suppress
 from detection.inference.windows import STRIDE_PX, scan
-from detection.model_file import Card, read_model
+from detection.model_file import Card, Model, read_model
 from detection.sides import InspectedSide
 
 _VOTING_FLOOR = 0.05  # weaker boxes than any threshold still vote on a defect's shape
@@ -32,7 +31,11 @@ class Detector:
 
     @classmethod
     def load(cls, path: Path) -> "Detector":
-        model, device = read_model(path), choose_device()
+        return cls.of(read_model(path))
+
+    @classmethod
+    def of(cls, model: Model) -> "Detector":
+        device = choose_device()
         return cls(model.card, load_backend(model, device), device)
 
     def in_frame(self, frame: Frame, min_confidence: float | None = None) -> Defects:
@@ -40,7 +43,9 @@ class Detector:
         rows, columns = frame.pixels.shape[:2]
         return self._find(frame.pixels, (frame.length_mm / columns, frame.width_mm / rows), min_confidence)
 
-    def on_side(self, sources: Sequence[Source | None], scale: Scale, min_confidence: float | None = None) -> InspectedSide:
+    def on_side(
+        self, sources: Sequence[Source | None], scale: Scale, min_confidence: float | None = None
+    ) -> InspectedSide:
         """Joins consecutive frames before looking, so that a seam cannot cut a defect in two."""
         mm_per_px = self.card.mm_per_px
         frames, problems = load_side(sources, scale, mm_per_px)
@@ -52,13 +57,13 @@ class Detector:
         pixels = straighten(frames, layout, mm_per_px, margin_px)
         found = self._find(pixels, (mm_per_px, mm_per_px), min_confidence)
         found = found.moved(found.corners_mm - [0, (len(pixels) * mm_per_px - layout.width_mm) / 2])
-        on_wood = ((found.centre_mm > -2) & (found.centre_mm < np.add([layout.length_mm, layout.width_mm], 2))).all(1)
+        x, y = found.centre_mm.T
+        on_wood = (x > -2) & (x < layout.length_mm + 2) & (y > -2) & (y < layout.width_mm + 2)
         return InspectedSide(layout, found[on_wood], problems)
 
     def _find(self, pixels: Pixels, mm_per_px: tuple[float, float], min_confidence: float | None) -> Defects:
-        names = self.card.classes
         floor = _VOTING_FLOOR if min_confidence is None else min(max(min_confidence, 1e-4), _VOTING_FLOOR)
-        found = suppress(scan(self.backend, pixels, floor), names, np.array([describe(name).knot for name in names]))
+        found = suppress(scan(self.backend, pixels, floor, self.card.knots), self.card)
         found = found.moved(found.corners_mm * mm_per_px)
         # Only sure pieces are linked, or asking for faint ones would lengthen the defects that were already there.
         sure = found.confidence >= [self.card.thresholds[name] for name in found.classes.tolist()]

@@ -1,6 +1,7 @@
 """Joins the pieces of a long crack, pith line or streak, which the network sees a few hundred pixels at a time."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from detection.geometry import Defects, Floats, angle_error_deg, smallest_rectangles
 
@@ -9,9 +10,14 @@ _MAX_GAP_MM = 3.0
 _SIDEWAYS_MM = 1.0
 
 
+def is_piece(length: Floats, width: Floats) -> NDArray[np.bool_]:
+    """Whether a box is long enough for its direction to say where the defect goes on."""
+    return length > 2 * width
+
+
 def link_pieces(defects: Defects) -> Defects:
     """Pieces of one class that overlap end to end on one line become one defect, as sure as its surest piece."""
-    linkable = ~defects.is_knot & (defects.length_mm > 3 * defects.width_mm)
+    linkable = ~defects.is_knot & is_piece(defects.length_mm, defects.width_mm)
     if linkable.sum() < 2:
         return defects
     pieces = defects[linkable]
@@ -30,7 +36,7 @@ def link_pieces(defects: Defects) -> Defects:
     return Defects.joined([defects[~linkable], whole])
 
 
-def _continues(pieces: Defects, directions: Floats, at: int) -> np.ndarray:
+def _continues(pieces: Defects, directions: Floats, at: int) -> NDArray[np.bool_]:
     """Which pieces carry on from piece `at`: they meet it, and where they meet they are on its line."""
     along, across = directions[at], directions[at, ::-1] * [-1, 1]
     offset = pieces.centre_mm - pieces.centre_mm[at]

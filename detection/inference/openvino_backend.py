@@ -34,6 +34,6 @@ class OpenVinoBackend:
     def __call__(self, window: Pixels) -> NDArray[np.float32]:
         request = self._idle.get()
         try:
-            return request.infer([window[None]], share_inputs=True)[0][0]
+            return request.infer([window[None]])[0][0]
         finally:
             self._idle.put(request)

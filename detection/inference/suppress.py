@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.geometry import Defects, Floats, bhattacharyya, box_corners
+from detection.inference.link import is_piece
 from detection.inference.windows import Candidates
+from detection.model_file import Card
 
 _SAME = 0.9  # Bhattacharyya distance below which two boxes of a class are one defect
 _AGREE = 0.15  # and below which the weaker has a vote on its shape
@@ -27,22 +29,28 @@ def _clusters(boxes: Floats) -> list[NDArray[np.intp]]:
     return np.split(order, np.flatnonzero(apart) + 1)
 
 
-def suppress(found: Candidates, names: list[str], knots: NDArray[np.bool_]) -> Defects:
+def suppress(found: Candidates, card: Card) -> Defects:
     """One row a defect, in pixels. A knot read as two classes is the likelier; the other stays as a faint doubt."""
+    names, knots = card.classes, card.knots
+    sure = found.scores >= np.array([card.thresholds[name] for name in names])[found.classes]
     boxes, classes, scores = [], [], []
     for rows in _clusters(found.boxes_px):
-        rows = rows[np.argsort(-found.scores[rows], kind="stable")]
+        # Sure readings go first, so that a knot is never lost to a class that then misses its own threshold.
+        rows = rows[np.lexsort((-found.scores[rows], ~sure[rows]))]
         box, kind, score = found.boxes_px[rows], found.classes[rows], found.scores[rows]
+        window = found.windows[rows]
         waiting, outvoted = np.ones(len(rows), bool), np.zeros(len(rows), bool)
         while waiting.any():
             best = waiting.argmax()
             distance = bhattacharyya(box[best, None], box)[0]
             same_kind = kind == kind[best]
-            voters = waiting & same_kind & (distance < _AGREE)
+            voters = waiting & same_kind & (distance < _AGREE) & (window == window[best])
             voters[best] = True
             boxes.append(_average(box[voters], score[voters] ** 2))
             classes.append(names[kind[best]])
             scores.append(score[best] * (_RIVAL_SHARE if outvoted[best] else 1))
-            waiting &= ~(voters | (same_kind & (distance < _SAME)))
+            # Another window's view of a long defect shows more of it, and is left for linking.
+            goes_on = (window != window[best]) & ~knots[kind] & is_piece(box[:, 2:4].max(1), box[:, 2:4].min(1))
+            waiting &= ~(voters | (same_kind & (distance < _SAME) & ~goes_on))
             outvoted |= (distance < _SAME) & knots[kind] & knots[kind[best]]
     return Defects.of(classes, box_corners(boxes), scores)

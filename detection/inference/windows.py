@@ -1,6 +1,7 @@
 """Runs a network along a picture of any length, a window at a time."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -13,9 +14,12 @@ from detection.inference.backends import Backend
 from detection.threads import in_parallel
 
 STRIDE_PX = 32
-WINDOW_PX = 1344
-OVERLAP_PX = 192  # so that a knot up to this size lies whole in the window that reports it
-_MOST_PER_WINDOW = 3000
+# About as long as a training crop. In a longer window the network loses the middle of a long crack.
+WINDOW_PX = 352
+OVERLAP_PX = 64
+_SHARED_PX = 8  # both windows report a box this near the line between them, so that none falls through
+_SECOND_LOOK_FROM = 0.15
+_MOST_PER_WINDOW = 2000
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Candidates:
     boxes_px: Floats
     classes: NDArray[np.intp]
     scores: Floats
+    windows: NDArray[np.intp]
 
 
 def _round_up(px: float) -> int:
@@ -33,12 +38,13 @@ def _round_up(px: float) -> int:
 
 def window_starts(length_px: int) -> tuple[list[int], int]:
     """Where equal windows begin, and their length. All lie on one grid, so that they see a defect alike."""
-    count = max(1, int(np.ceil((length_px - OVERLAP_PX) / (WINDOW_PX - OVERLAP_PX))))
-    step = _round_up((length_px - OVERLAP_PX) / count)
-    return [at * step for at in range(count)], step + OVERLAP_PX
+    size = min(WINDOW_PX, _round_up(length_px))
+    last = _round_up(length_px) - size
+    return [*range(0, last, WINDOW_PX - OVERLAP_PX), last], size
 
 
-def scan(backend: Backend, pixels: Pixels, floor: float) -> Candidates:
+def scan(backend: Backend, pixels: Pixels, floor: float, knots: NDArray[np.bool_]) -> Candidates:
+    """Each box is reported by the window whose middle is nearest. `knots` says which classes are knots."""
     starts, size = window_starts(pixels.shape[1])
 
     def look(start: int) -> Floats:
@@ -46,12 +52,28 @@ def scan(backend: Backend, pixels: Pixels, floor: float) -> Candidates:
         below, beyond = _round_up(len(window)) - len(window), size - window.shape[1]
         output = backend(cv2.copyMakeBorder(window, 0, below, 0, beyond, cv2.BORDER_CONSTANT, value=BELT_BGR))
         classes, anchors = np.nonzero(output[4:-1] >= floor)
-        rows = np.c_[output[[0, 1, 2, 3, -1]][:, anchors].T, classes, output[4 + classes, anchors]]
-        # Each overlap is split between its two windows, with a little shared so that nothing falls in between.
-        reach = OVERLAP_PX / 2 - 8
-        mine = ((rows[:, 0] >= reach) | (start == 0)) & ((rows[:, 0] < size - reach) | (start == starts[-1]))
+        rows = np.column_stack((output[:4, anchors].T, output[-1, anchors], classes, output[4 + classes, anchors]))
         rows[:, 0] += start
-        return rows[mine][np.argsort(-rows[mine, 6])[:_MOST_PER_WINDOW]]
+        return rows[np.argsort(-rows[:, 6])[:_MOST_PER_WINDOW]]
 
-    rows = np.concatenate(list(in_parallel(look, starts))) if len(starts) > 1 else look(0)
-    return Candidates(rows[:, :5], rows[:, 5].astype(np.intp), rows[:, 6])
+    def has_wide_knot(rows: Floats, x: float) -> bool:
+        reach = np.hypot(rows[:, 2] * np.cos(rows[:, 4]), rows[:, 3] * np.sin(rows[:, 4])) / 2
+        spans_overlap = np.abs(rows[:, 0] - x) + OVERLAP_PX / 2 - _SHARED_PX < reach
+        return bool((spans_overlap & knots[rows[:, 5].astype(int)] & (rows[:, 6] > _SECOND_LOOK_FROM)).any())
+
+    seen = dict(zip(starts, in_parallel(look, starts) if len(starts) > 1 else [look(0)], strict=True))
+    # A knot wider than the overlap may be cut short in both windows, so it gets one of its own.
+    for left, right in pairwise(starts):
+        if any(has_wide_knot(seen[start], (left + right + size) / 2) for start in (left, right)):
+            between = _round_up((left + right) / 2)
+            seen[between] = look(between)
+    starts = sorted(seen)
+    lines = [-np.inf, *((left + right + size) / 2 for left, right in pairwise(starts)), np.inf]
+    owned = [
+        seen[start][(seen[start][:, 0] >= low - _SHARED_PX) & (seen[start][:, 0] < high + _SHARED_PX)]
+        for start, (low, high) in zip(starts, pairwise(lines), strict=True)
+    ]
+    rows = np.concatenate(owned)
+    return Candidates(
+        rows[:, :5], rows[:, 5].astype(np.intp), rows[:, 6], np.repeat(starts, [len(part) for part in owned])
+    )

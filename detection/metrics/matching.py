@@ -6,11 +6,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.geometry import Defects, Floats, angle_error_deg, bhattacharyya, pair_ious, touching
+from detection.geometry import ROUND_BELOW, Defects, Floats, angle_error_deg, bhattacharyya, pair_ious, touching
 
 Overlap = Literal["polygon", "probiou"]
 IOU_LEVELS = np.linspace(0.5, 0.95, 10)
-ROUND_BELOW = 1.2  # a label whose sides differ by less than this has no direction to get wrong
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,11 @@ def score(images: Sequence[Matches], thresholds: Mapping[str, float]) -> Scores:
     for name, instances in zip(*np.unique(every.label_classes, return_counts=True), strict=True):
         rows = order[every.classes[order] == name]
         classes[str(name)] = _score_class(
-            every.confidence[rows], every.hit[rows], every.angle_error_deg[rows], int(instances), thresholds.get(name, 1)
+            every.confidence[rows],
+            every.hit[rows],
+            every.angle_error_deg[rows],
+            int(instances),
+            thresholds.get(name, 1),
         )
     return Scores(
         map50=float(np.mean([entry.ap50 for entry in classes.values()])) if classes else None,
@@ -58,7 +62,9 @@ def score(images: Sequence[Matches], thresholds: Mapping[str, float]) -> Scores:
     )
 
 
-def _score_class(confidence: Floats, hit: NDArray[np.bool_], errors: Floats, instances: int, threshold: float) -> ClassScore:
+def _score_class(
+    confidence: Floats, hit: NDArray[np.bool_], errors: Floats, instances: int, threshold: float
+) -> ClassScore:
     by_level = [average_precision(level, instances) for level in hit.T]
     kept = confidence >= threshold
     right = int(hit[kept, 0].sum())

@@ -47,7 +47,7 @@ class EllipseHead(OBB):
         self.cv3 = nn.ModuleList([nn.Sequential(conv(channels, channels, 3), score)])
         self.cv4 = nn.ModuleList()
 
-    def forward(self, x: list[Tensor]) -> Tensor | dict[str, Tensor]:  # type: ignore[override]
+    def forward(self, x: list[Tensor]) -> Tensor | dict[str, Tensor]:
         (features,) = x
         raw = self.cv2[0](features).float()
         scores = self.cv3[0](features).float().flatten(2)

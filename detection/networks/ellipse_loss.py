@@ -14,7 +14,9 @@ def bhattacharyya(first: Tensor, second: Tensor) -> Tensor:
     def covariance(box: Tensor) -> Tensor:
         along, across = box[..., 2] ** 2 / 12, box[..., 3] ** 2 / 12
         cos, sin = box[..., 4].cos(), box[..., 4].sin()
-        return torch.stack((along * cos**2 + across * sin**2, along * sin**2 + across * cos**2, (along - across) * cos * sin))
+        return torch.stack(
+            (along * cos**2 + across * sin**2, along * sin**2 + across * cos**2, (along - across) * cos * sin)
+        )
 
     xx, yy, xy = (covariance(first) + covariance(second)) / 2
     dx, dy = (first[..., :2] - second[..., :2]).unbind(-1)

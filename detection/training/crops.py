@@ -39,7 +39,7 @@ class Crops(Dataset[dict[str, Any]]):
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         rng = np.random.default_rng([self.recipe.seed, self.epoch, index])
-        sample, focus = self.samples[rng.integers(len(self.samples))], None
+        sample, focus = self.samples[int(rng.integers(len(self.samples)))], None
         if self.defects and rng.random() > _SHARE_ANYWHERE:
             sample, focus = self.defects[np.searchsorted(self.odds, rng.random() * self.odds[-1])]
         pixels, outlines = self._load(sample, rng)
@@ -76,7 +76,7 @@ def _place(size: NDArray[np.int64], focus: NDArray[np.float64] | None, rng: np.r
 
 def _visible_box(outline: NDArray[np.float64]) -> tuple[float, ...] | None:
     """Ultralytics' normalised centre, size and angle for the part of an outline inside the crop."""
-    whole = shapely.multipoints(outline).convex_hull
+    whole = shapely.MultiPoint(outline).convex_hull
     part = shapely.clip_by_rect(whole, 0, 0, *CROP_PX)
     if part.area == 0 or (part.area < 0.2 * whole.area and part.area < 60):
         return None

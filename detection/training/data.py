@@ -24,7 +24,7 @@ class TrainingData:
 
 
 def load_training_data(folders: Sequence[Path], validation_folders: Sequence[Path]) -> TrainingData:
-    """Images under a `val` folder validate and those under `test` are not used. With neither, the last tenth validate."""
+    """Images under `test` are not used. Those under `val` validate, or else the last tenth of the rest."""
     data = TrainingData()
     for root in (*folders, *validation_folders):
         labelled = read_yolo(root)
@@ -46,7 +46,9 @@ def load_training_data(folders: Sequence[Path], validation_folders: Sequence[Pat
         cut = len(data.training) - max(1, round(_HELD_OUT * len(data.training)))
         data.training, data.validation = data.training[:cut], data.training[cut:]
     if len(data.training) < 2 or not any(sample.classes for sample in data.training):
-        raise InputError("Training needs at least three labelled images outside val and test folders, with some defects.")
+        raise InputError(
+            "Training needs at least three labelled images outside val and test folders, with some defects."
+        )
     digest = hashlib.sha256()
     for sample in data.training:
         digest.update(repr((sample.image.name, sample.image.stat().st_size, sample.classes)).encode())

@@ -29,7 +29,11 @@ def train(
     """Progress is kept in a folder beside `output` until the model file is written."""
     folder = output.absolute().with_name(output.name + ".training")
     checkpoint, plan_file = folder / CHECKPOINT, folder / "plan.json"
-    plan = recipe.model_dump(exclude={"epochs"}) | {"scale": asdict(scale), "classes": data.classes, "data": data.digest}
+    plan = recipe.model_dump(exclude={"epochs"}) | {
+        "scale": asdict(scale),
+        "classes": data.classes,
+        "data": data.digest,
+    }
     if checkpoint.exists() and json.loads(plan_file.read_text()) != plan:
         raise InputError(f"{folder} holds a run with other data or settings. Delete it, or name another output.")
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,43 @@
+"""Pictures for people to look at."""
+
+from collections.abc import Sequence
+
+import cv2
+
+from detection.imaging.decode import Pixels, read_header
+from detection.imaging.layout import Layout, straighten
+from detection.imaging.resample import Source, load_image, load_side
+from detection.imaging.scale import Scale
+
+_FINEST_MM_PER_PX = 0.25
+_MAX_LENGTH_PX, _MAX_PIXELS = 16_000, 16_000_000  # what a phone's browser can still draw
+_THUMBNAIL_PX = 480
+
+
+def _jpeg(pixels: Pixels) -> bytes:
+    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+
+
+def is_flipped(scale: Scale) -> bool:
+    """Swapping an image's axes mirrors it. The picture is flipped back, so that it looks like the real board."""
+    return scale.length_axis == "y"
+
+
+def side_picture(sources: Sequence[Source | None], scale: Scale, layout: Layout) -> bytes:
+    """A JPEG of exactly the wood, in true proportion, with its leading end on the left."""
+    mm_per_px = max(
+        _FINEST_MM_PER_PX,
+        min(scale.x, scale.y),
+        layout.length_mm / _MAX_LENGTH_PX,
+        (layout.length_mm * layout.width_mm / _MAX_PIXELS) ** 0.5,
+    )
+    pixels = straighten(load_side(sources, scale, mm_per_px)[0], layout, mm_per_px)
+    return _jpeg(pixels[::-1] if is_flipped(scale) else pixels)
+
+
+def thumbnail(data: bytes) -> bytes:
+    """A small JPEG of any image, as its pixels are."""
+    header = read_header(data)
+    shrink = max(1, max(header.width_px, header.height_px) / _THUMBNAIL_PX)
+    # The scale is not known yet; a tiny one keeps any image within the size limits.
+    return _jpeg(load_image(data, Scale(0.005, 0.005, "x"), 0.005 * shrink).pixels)
