@@ -13,6 +13,7 @@ SITE_COMMANDS = {
     "worker": "run a Celery worker",
     "scheduler": "run Celery's scheduler, for workers started with --no-scheduler",
     "add_camera": "register a camera and print its token",
+    "rebuild_totals": "count the dashboards' totals again from the boards",
     "changepassword": "set a user's password",
 }
 
@@ -27,6 +28,8 @@ def main() -> None:
         elif command in COMMANDS:
             sys.exit(_run_library_command(command))
         else:
+            if any(argument.startswith("--demo") for argument in sys.argv):
+                os.environ.setdefault("KNOTLINE_DATA_DIR", "~/.knotline-demo")
             os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
             from django.core.management import execute_from_command_line
 

@@ -1,0 +1,1 @@
+"""Running totals and the dashboards that read them."""

@@ -1,0 +1,1 @@
+"""Boards, their sides and their defects."""

@@ -1,0 +1,69 @@
+"""Template tags that give each class and grade one name and one colour everywhere."""
+
+from typing import Any, NamedTuple
+
+from django import template
+from django.forms import BoundField
+
+from detection.classes import DefectClass, describe
+from webapp.boards.models import Board
+
+register = template.Library()
+
+
+class Shade(NamedTuple):
+    fill: str
+    text: str
+
+
+# Best to worst. Blue to orange keeps its order for colour-blind readers.
+_GRADE_SHADES = (
+    Shade("#1d4e89", "#fff"),
+    Shade("#5b9bd0", "#0d1b26"),
+    Shade("#c3dcee", "#0d1b26"),
+    Shade("#f4bd6a", "#0d1b26"),
+    Shade("#b5541c", "#fff"),
+)
+NO_GRADE, INCOMPLETE = Shade("#4a4a4a", "#fff"), Shade("#b9bec4", "#0d1b26")
+
+
+def grade_shade(grade: str, grades: list[str]) -> Shade:
+    if grade not in grades:
+        return NO_GRADE
+    return _GRADE_SHADES[round(grades.index(grade) / max(1, len(grades) - 1) * (len(_GRADE_SHADES) - 1))]
+
+
+def grade_label(grade: str) -> str:
+    return f"Grade {grade}" if grade else "No grade"
+
+
+@register.inclusion_tag("parts/grade.html")
+def grade_badge(board: Board) -> dict[str, Any]:
+    if board.rule_set is None:
+        return {"board": board}
+    label = "Below grade" if board.verdict.get("below_lowest") else grade_label(board.grade)
+    return {"board": board, "label": label, "shade": grade_shade(board.grade, board.rule_set.grades)}
+
+
+@register.filter
+def defect_class(name: str) -> DefectClass:
+    return describe(name)
+
+
+@register.filter
+def found_classes(board: Board) -> list[tuple[DefectClass, int]]:
+    counts = sorted(board.defect_counts.items(), key=lambda item: -item[1])
+    return [(describe(name), count) for name, count in counts if count]
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
+
+
+@register.inclusion_tag("parts/field.html")
+def field(bound: BoundField, wrapper: str = "mb-3") -> dict[str, Any]:
+    kind = bound.widget_type
+    style = {"select": "form-select", "checkbox": "form-check-input", "radioselect": ""}.get(kind, "form-control")
+    control = bound.as_widget(attrs={"class": style + " is-invalid" * bool(style and bound.errors)})
+    return {"field": bound, "kind": kind, "control": control, "wrapper": wrapper}

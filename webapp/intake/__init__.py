@@ -1,0 +1,1 @@
+"""How scans get in: cameras, uploads and the job queue."""

@@ -1,0 +1,127 @@
+"""An upload's life: files arrive, are shown grouped into boards, and are confirmed or thrown away."""
+
+import hashlib
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePosixPath
+from typing import IO
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef
+from django.utils import timezone
+
+from detection.archives import Archive, relative_name
+from detection.board import SideName
+from detection.errors import InputError
+from detection.files import is_clutter
+from detection.grouping import Mode, board_name, group
+from detection.imaging.decode import MAX_BYTES, check_image
+from detection.imaging.resample import Source
+from detection.imaging.scale import Axis, Scale
+from webapp.analytics import totals
+from webapp.boards.models import Board, Line, Lot
+from webapp.intake.models import Upload, UploadedFile
+from webapp.intake.receive import receive_boards
+from webapp.storage import delete_stored, store_scan
+
+MAX_FILES = 100_000
+_LABELS_AND_NOTES = {".txt", ".yaml", ".yml", ".json", ".xml", ".csv", ".md"}
+Grouping = list[tuple[str, dict[SideName, dict[int, UploadedFile]]]]
+
+
+def add_files(upload: Upload, files: Iterable[tuple[str, IO[bytes]]]) -> None:
+    """Takes files by their paths as dropped. A bad one is recorded with its reason, and the others go on."""
+    room, others = MAX_FILES - upload.files.count(), 0
+    for name, content in files:
+        name = name.replace("\0", "")[-1000:]
+        try:
+            for path, read in _contents(name, content):
+                if path.suffix.lower() in _LABELS_AND_NOTES:
+                    others += 1
+                    continue
+                if (room := room - 1) < 0:
+                    raise InputError(f"An upload holds at most {MAX_FILES:,} files. Send the rest in another.")
+                _add_image(upload, str(path), read)
+        except InputError as error:
+            upload.files.get_or_create(path=name, sha256="", problem=str(error))
+    Upload.objects.filter(pk=upload.pk).update(other_files=F("other_files") + others)
+
+
+def _contents(name: str, content: IO[bytes]) -> Iterator[tuple[PurePosixPath, Source]]:
+    path = relative_name(name)
+    if is_clutter(path):
+        return
+    if path.suffix.lower() == ".zip":
+        archive = Archive(content)
+        for member, entry in archive.members:
+            yield path.with_suffix("") / member, partial(archive.read, entry)
+    elif content.seek(0, io.SEEK_END) > MAX_BYTES:
+        raise InputError(f"The file is larger than {MAX_BYTES // 2**20} MB.")
+    else:
+        content.seek(0)
+        yield path, content.read
+
+
+def _add_image(upload: Upload, path: str, read: Source) -> None:
+    try:
+        if path.lower().endswith(".zip"):
+            raise InputError("A zip file inside a zip file is not opened. Upload it by itself.")
+        data = read()
+        header = check_image(data)
+    except InputError as error:
+        upload.files.get_or_create(path=path, sha256="", problem=str(error))
+        return
+    sha256 = hashlib.sha256(data).hexdigest()
+    if not upload.files.filter(sha256=sha256, path=path).exists():  # a browser may send a group again
+        file = store_scan(data, header.format)
+        upload.files.create(path=path, file=file, sha256=sha256, width_px=header.width_px, height_px=header.height_px)
+
+
+def grouping(upload: Upload, mode: Mode) -> Grouping:
+    """Each board's name, with its files by side and frame."""
+    boards = group(((PurePosixPath(file.path), file) for file in upload.files.filter(problem="")), mode)
+    return [(board_name(key, f"upload-{upload.pk}"), sides) for key, sides in boards.items()]
+
+
+def seen_before(upload: Upload) -> int:
+    """How many of its images an earlier upload has already turned into boards."""
+    earlier = UploadedFile.objects.filter(sha256=OuterRef("sha256"), upload__confirmed_at__isnull=False)
+    return upload.files.filter(Exists(earlier), problem="").count()
+
+
+@dataclass(frozen=True)
+class Details:
+    mode: Mode
+    lot: Lot
+    scale: Scale | Axis
+    line: Line | None = None
+    known_width_mm: float | None = None
+    known_length_mm: float | None = None
+
+
+@transaction.atomic
+def confirm(pk: int, details: Details) -> None:
+    """Turns the files into boards and queues them. A second click changes nothing."""
+    upload = Upload.objects.select_for_update().filter(pk=pk, confirmed_at=None).first()
+    if upload is None:
+        return
+    details.lot.save()
+    upload.lot, upload.confirmed_at = details.lot, timezone.now()
+    upload.known_width_mm, upload.known_length_mm = details.known_width_mm, details.known_length_mm
+    upload.save()
+    receive_boards(upload, grouping(upload, details.mode), details.scale, details.line)
+
+
+@transaction.atomic
+def delete(pk: int) -> None:
+    """Removes an upload with its files, its boards and their part in the totals."""
+    upload = Upload.objects.select_for_update().filter(pk=pk).first()
+    if upload is None:
+        return
+    totals.count(Board.objects.select_for_update().filter(upload=upload).order_by("pk"), -1)
+    names = list(upload.files.exclude(file="").values_list("file", flat=True))
+    upload.boards.all().delete()
+    upload.delete()
+    transaction.on_commit(partial(delete_stored, names))

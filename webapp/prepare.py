@@ -1,0 +1,15 @@
+"""Brings a new or upgraded site's database up to date."""
+
+from django.conf import settings
+from django.core.management import call_command
+from filelock import FileLock
+
+from webapp.grades.presets import store_presets
+from webapp.registry.versions import store_bundled_models
+
+
+def prepare_site() -> None:
+    with FileLock(settings.DATA_DIR / "prepare.lock"):
+        call_command("migrate", verbosity=0, interactive=False)
+        store_presets()
+        store_bundled_models()

@@ -1,0 +1,40 @@
+"""The Celery app. Its one task only says "look at the job table", so messages can be lost or repeated freely."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
+
+from django.conf import settings
+
+from detection.errors import InputError
+from webapp.broker import WORK_TASK, wake_workers
+
+TICK_SECONDS = 2
+
+app = Celery("knotline", broker=settings.REDIS_URL)
+app.conf.update(
+    task_ignore_result=True,
+    broker_connection_max_retries=None,
+    worker_concurrency=1,  # one board at a time, on all the cores
+    worker_pool_start_method="spawn",  # CUDA does not survive a fork
+    worker_proc_alive_timeout=60,
+    worker_hijack_root_logger=False,
+    beat_scheduler="celery.beat:Scheduler",  # one fixed entry needs no file of past runs
+    beat_schedule={"work": {"task": WORK_TASK, "schedule": TICK_SECONDS, "options": {"expires": 5 * TICK_SECONDS}}},
+    beat_max_loop_interval=TICK_SECONDS,
+)
+
+
+@app.task(name=WORK_TASK)
+def work() -> None:
+    from workers import inspection  # loads OpenVINO, which only the pool's child needs
+
+    if inspection.work():
+        wake_workers()  # more may be waiting
+
+
+def require_broker() -> None:
+    if not settings.REDIS_URL:
+        raise InputError("Set REDIS_URL, for `serve` too. Without it, `serve` inspects boards by itself.")

@@ -1,0 +1,113 @@
+"""The job function. The Celery task and the embedded runner both call `work`, and it is safe to repeat."""
+
+import faulthandler
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from django.db import DatabaseError, close_old_connections, connection
+
+from detection.board import EDGES
+from detection.errors import InputError
+from detection.imaging.calibrate import scale_from_size
+from detection.imaging.resample import Source
+from detection.imaging.scale import Scale
+from detection.inference.detector import Detector
+from detection.model_file import parse_model
+from detection.sides import InspectedSide
+from webapp.boards.models import Board, Side
+from webapp.intake import jobs
+from webapp.intake.models import Job
+from webapp.intake.quiet import close_quiet_sides
+from webapp.registry.models import ModelVersion
+from webapp.registry.versions import active_version
+from webapp.storage import read_stored
+
+TIME_LIMIT_SECONDS = 600
+log = logging.getLogger(__name__)
+
+
+def work(seconds: float = 2) -> int:
+    """Closes quiet sides, then inspects boards until none waits or the time is up. Returns how many it took."""
+    close_old_connections()
+    close_quiet_sides()
+    return _drain(time.monotonic() + seconds)
+
+
+def _drain(deadline: float) -> int:
+    taken = 0
+    while time.monotonic() < deadline:
+        version = active_version()
+        detector = _detector(version.file.name)  # before claiming, so that a broken model uses up no board's attempts
+        job = jobs.claim()
+        if job is None:
+            break
+        run_job(job, version, detector)
+        taken += 1
+    return taken
+
+
+@lru_cache(maxsize=1)
+def _detector(file: str) -> Detector:
+    detector = Detector.of(parse_model(read_stored(file), file))
+    log.info("Loaded a %s model on %s.", detector.card.architecture, detector.device)
+    return detector
+
+
+def run_job(job: Job, version: ModelVersion, detector: Detector) -> None:
+    """A process runs one job at a time, so a crash is that board's own and nothing else is blamed for it."""
+    if job.attempts > jobs.MAX_ATTEMPTS:
+        jobs.set_aside(job)
+        return
+    try:
+        with _holding(job):
+            board = Board.objects.filter(pk=job.pk).first()
+            sides = jobs.stale_sides(board, version) if board else []
+            jobs.finish(job, version, [(side, _inspect(side, detector)) for side in sides])
+    except Exception as error:
+        log.exception("Could not inspect board %s.", job.pk)
+        jobs.release(job, type(error).__name__ + (f" ({error.strerror})" if isinstance(error, OSError) else ""))
+
+
+def _inspect(side: Side, detector: Detector) -> InspectedSide | str:
+    sources = side.sources()
+    try:
+        side.scale = scale = side.scale or _scale_from_known_size(side, sources)
+        return detector.on_side(sources, scale)
+    except InputError as error:
+        return str(error)
+
+
+def _scale_from_known_size(side: Side, sources: list[Source | None]) -> Scale:
+    upload, lot = side.board.upload, side.board.lot
+    assert upload and lot, "only uploads come without a scale"
+    across_mm = lot.thickness_mm if side.name in EDGES else upload.known_width_mm
+    if not across_mm:
+        raise InputError("An edge's scale needs the lot's thickness.")
+    return scale_from_size(sources, side.axis, across_mm, upload.known_length_mm)
+
+
+@contextmanager
+def _holding(job: Job) -> Iterator[None]:
+    """Renews the job's lease while it runs, and ends the process if it hangs. Its supervisor starts another."""
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(jobs.LEASE.total_seconds() / 3):
+            try:
+                jobs.renew(job)
+            except DatabaseError:
+                log.warning("Could not renew the lease on board %s.", job.pk)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    faulthandler.dump_traceback_later(TIME_LIMIT_SECONDS, exit=True, file=2)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+        done.set()
