@@ -5,5 +5,6 @@ COMMANDS = {
     "grade": "grade board lines by a rule set",
     "evaluate": "score a model on labelled images",
     "train": "train a model on labelled images",
+    "ablate": "train several architectures alike and compare them",
     "models": "list the bundled models and the architectures",
 }

@@ -1,16 +1,31 @@
 """`mobile-obb`: an ImageNet backbone from timm, a top-down neck and one output level."""
 
+from typing import Any
+
 import timm
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 from ultralytics.nn.tasks import BaseModel
 
+from detection.errors import InputError
 from detection.networks.ellipse_head import EllipseHead, conv
 from detection.networks.ellipse_loss import EllipseLoss
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 CHANNELS = 64
+
+
+def _backbone(pretrained: bool) -> Any:
+    try:
+        return timm.create_model(BACKBONE, pretrained=pretrained)
+    except Exception as error:  # timm passes on whatever the hub's client raises, and those share no base class
+        if not pretrained:
+            raise
+        raise InputError(
+            f"The ImageNet weights for {BACKBONE} could not be downloaded ({type(error).__name__}). "
+            "Connect this machine to huggingface.co, or train from scratch with --no-pretrained."
+        ) from error
 
 
 class GrainBlock(nn.Module):
@@ -29,7 +44,7 @@ class Body(nn.Module):
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__()
-        net = timm.create_model(BACKBONE, pretrained=pretrained)
+        net = _backbone(pretrained)
         self.stem = nn.Sequential(net.conv_stem, net.bn1)
         self.stages = nn.ModuleList(list(net.blocks)[:4])  # the fifth only widens for ImageNet's classifier
         self.from_32 = conv(128, 96)

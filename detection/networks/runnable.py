@@ -6,7 +6,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from detection.networks.architectures import build_network
+from detection.networks.architectures import build_network, find_architecture
 
 
 class Runnable(nn.Module):
@@ -18,7 +18,9 @@ class Runnable(nn.Module):
         self.network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
         head = self.network.model[-1]
         head.export = head.dynamic = True  # one output tensor, for windows of any size
+        self.oriented = find_architecture(architecture).oriented
         self.eval()
 
     def forward(self, windows: Tensor) -> Tensor:
-        return self.network(windows.permute(0, 3, 1, 2).float()[:, [2, 1, 0]] / 255)
+        rows = self.network(windows.permute(0, 3, 1, 2).float()[:, [2, 1, 0]] / 255)
+        return rows if self.oriented else torch.cat((rows, torch.zeros_like(rows[:, :1])), 1)

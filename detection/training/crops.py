@@ -16,11 +16,10 @@ from detection.imaging.layout import BELT_BGR
 from detection.imaging.resample import load_image
 from detection.imaging.scale import Scale
 from detection.labels.sample import Sample
+from detection.networks.architectures import find_architecture
 from detection.training.augment import relight, repaint_belt
 from detection.training.recipe import Recipe
 
-# Most of a frame is clear wood. A strip narrower than the board nearly doubles the defects seen per second.
-CROP_PX = np.array([320, 192])
 _SHARE_ANYWHERE = 0.3
 
 
@@ -29,6 +28,7 @@ class Crops(Dataset[dict[str, Any]]):
 
     def __init__(self, samples: Sequence[Sample], classes: Sequence[str], scale: Scale, recipe: Recipe) -> None:
         self.samples, self.classes, self.scale, self.recipe = samples, list(classes), scale, recipe
+        self.size_px, self.oriented = np.array(recipe.crop_px), find_architecture(recipe.architecture).oriented
         self.epoch = 0
         self.defects = [(sample, at) for sample in samples for at in range(len(sample.classes))]
         counts = Counter(sample.classes[at] for sample, at in self.defects)
@@ -45,14 +45,15 @@ class Crops(Dataset[dict[str, Any]]):
         pixels, outlines = self._load(sample, rng)
         if rng.random() < 0.15:
             pixels = repaint_belt(pixels, rng)
-        placement = _place(np.array(pixels.shape[1::-1]), None if focus is None else outlines[focus].mean(0), rng)
+        centre = None if focus is None else outlines[focus].mean(0)
+        placement = _place(np.array(pixels.shape[1::-1]), self.size_px, centre, rng)
         # Outlines count from a pixel's corner, warpAffine from its centre.
         warp = np.c_[placement[:, :2], placement[:, 2] + placement[:, :2].sum(1) / 2 - 0.5]
-        pixels = relight(cv2.warpAffine(pixels, warp, CROP_PX.tolist(), borderValue=BELT_BGR), rng)
+        pixels = relight(cv2.warpAffine(pixels, warp, self.recipe.crop_px, borderValue=BELT_BGR), rng)
         rows = [
             (self.classes.index(name), *box)
             for name, outline in zip(sample.classes, outlines, strict=True)
-            if (box := _visible_box(outline @ placement[:, :2].T + placement[:, 2]))
+            if (box := _visible_box(outline @ placement[:, :2].T + placement[:, 2], self.size_px, self.oriented))
         ]
         return {"img": cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB), "rows": np.reshape(rows, (-1, 6))}
 
@@ -64,24 +65,28 @@ class Crops(Dataset[dict[str, Any]]):
         return pixels, [scale.along_first(outline) * pixels.shape[1::-1] for outline in sample.outlines]
 
 
-def _place(size: NDArray[np.int64], focus: NDArray[np.float64] | None, rng: np.random.Generator) -> NDArray[np.float64]:
+def _place(
+    size: NDArray[np.int64], crop_px: NDArray[np.int64], focus: NDArray[np.float64] | None, rng: np.random.Generator
+) -> NDArray[np.float64]:
     """The (2, 3) map from image to crop: a whole-pixel shift, flips, and sometimes a slight turn."""
-    slack = size - CROP_PX
-    corner = rng.random(2) * slack if focus is None else focus - rng.uniform(0.05, 0.95, 2) * CROP_PX
+    slack = size - crop_px
+    corner = rng.random(2) * slack if focus is None else focus - rng.uniform(0.05, 0.95, 2) * crop_px
     corner = corner.clip(np.minimum(slack, 0), np.maximum(slack, 0)).round()
     turn = np.radians(rng.normal(0, 3)) if rng.random() < 0.3 else 0.0
     linear = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * rng.choice([-1, 1], 2)
-    return np.c_[linear, CROP_PX / 2 - linear @ (corner + CROP_PX / 2)]
+    return np.c_[linear, crop_px / 2 - linear @ (corner + crop_px / 2)]
 
 
-def _visible_box(outline: NDArray[np.float64]) -> tuple[float, ...] | None:
+def _visible_box(outline: NDArray[np.float64], crop_px: NDArray[np.int64], oriented: bool) -> tuple[float, ...] | None:
     """Ultralytics' normalised centre, size and angle for the part of an outline inside the crop."""
     whole = shapely.MultiPoint(outline).convex_hull
-    part = shapely.clip_by_rect(whole, 0, 0, *CROP_PX)
+    part = shapely.clip_by_rect(whole, 0, 0, *crop_px)
     if part.area == 0 or (part.area < 0.2 * whole.area and part.area < 60):
         return None
-    centre, size, degrees = cv2.minAreaRect(shapely.get_coordinates(part).astype(np.float32))
-    return (*(centre / CROP_PX), *(np.maximum(size, 1) / CROP_PX), np.radians(degrees))
+    points = shapely.get_coordinates(part).astype(np.float32)
+    upright = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0), 0.0
+    centre, size, degrees = cv2.minAreaRect(points) if oriented else upright
+    return (*(centre / crop_px), *(np.maximum(size, 1) / crop_px), np.radians(degrees))
 
 
 def collate(crops: list[dict[str, Any]]) -> dict[str, torch.Tensor]:

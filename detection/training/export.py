@@ -19,26 +19,34 @@ from detection.networks.runnable import Runnable
 import nncf  # isort: skip  (after detection.inference.intel has turned its telemetry off)
 
 
+def convert(network: Runnable, example: Pixels) -> Any:
+    """The float32 graph, for windows of any height and width."""
+    with warnings.catch_warnings(action="ignore"):
+        windows = torch.from_numpy(example[None])
+        return openvino.convert_model(network, example_input=windows, input=[([1, -1, -1, 3], openvino.Type.u8)])
+
+
 def export_graphs(network: Runnable, calibration: Sequence[Pixels]) -> tuple[Graph, Graph]:
     """The float32 graph and its int8 form, whose ranges are measured on the BGR `calibration` windows."""
     nncf.set_log_level(logging.ERROR)
+    graph = convert(network, calibration[0])
+    exact = serialised(graph)
     with warnings.catch_warnings(action="ignore"), redirect_stdout(sys.stderr):
-        example = torch.from_numpy(calibration[0][None])
-        graph = openvino.convert_model(network, example_input=example, input=[([1, -1, -1, 3], openvino.Type.u8)])
-        exact = _serialised(graph)
         quantised = nncf.quantize(
             graph,
             nncf.Dataset([window[None] for window in calibration]),
             preset=nncf.QuantizationPreset.MIXED,
             subset_size=len(calibration),
-            ignored_scope=nncf.IgnoredScope(names=_decoding_steps(graph)),
+            ignored_scope=nncf.IgnoredScope(names=_coordinate_steps(graph)),
         )
-    return exact, _serialised(quantised)
+    return exact, serialised(quantised)
 
 
-def _decoding_steps(graph: Any) -> list[str]:
-    """Everything from the last convolutions on. It computes coordinates, for which 256 levels are too few."""
-    names, waiting = set(), [result.input_value(0).get_node() for result in graph.get_results()]
+def _coordinate_steps(graph: Any) -> list[str]:
+    """Everything from a convolution to the boxes or to a sampling grid. For coordinates, 256 levels are too few."""
+    grids = [node.input_value(1) for node in graph.get_ops() if node.get_type_name() == "GridSample"]
+    ends = [*grids, *(result.input_value(0) for result in graph.get_results())]
+    names, waiting = set(), [end.get_node() for end in ends]
     while waiting:
         node = waiting.pop()
         if node.get_friendly_name() in names or node.get_type_name() in ("Constant", "ShapeOf"):
@@ -49,7 +57,7 @@ def _decoding_steps(graph: Any) -> list[str]:
     return sorted(names)
 
 
-def _serialised(graph: Any) -> Graph:
+def serialised(graph: Any) -> Graph:
     with tempfile.TemporaryDirectory() as folder:
         xml = Path(folder, "graph.xml")
         openvino.save_model(graph, xml, compress_to_fp16=False)

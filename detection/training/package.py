@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from detection.errors import InputError
 from detection.evaluation import match_samples
+from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
 from detection.inference.openvino_backend import OpenVinoBackend
 from detection.labels.sample import Sample
 from detection.metrics.scores import ClassScore, Scores, score
 from detection.model_file import Card, Graph, Model
+from detection.networks.architectures import find_architecture
 from detection.networks.runnable import Runnable
 from detection.training.crops import Crops
 from detection.training.export import export_graphs
@@ -23,10 +25,11 @@ MAX_INT8_LOSS = 0.01  # of mAP50
 USUAL_THRESHOLD, THRESHOLD_RANGE = 0.3, (0.2, 0.5)
 PROVEN_INSTANCES, PROVEN_RECALL = 10, 0.3
 _CALIBRATION_CROPS = 300
+_HALVED_FROM_BYTES = 10_000_000
 
 
 def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence[Sample], credit: str) -> Model:
-    recipe, classes = crops.recipe, crops.classes
+    recipe, classes, weights = crops.recipe, crops.classes, _compact(weights)
     windows = [cv2.cvtColor(crops[at]["img"], cv2.COLOR_RGB2BGR) for at in range(min(len(crops), _CALIBRATION_CROPS))]
     exact, quantised = export_graphs(Runnable(recipe.architecture, len(classes), weights), windows)
     card = Card(
@@ -43,8 +46,7 @@ def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence
     )
 
     def validate(graph: Graph) -> Scores:
-        results = list(match_samples(Detector(card, OpenVinoBackend(graph)), validation, crops.scale))
-        return score([result for result in results if not isinstance(result, InputError)], card.thresholds)
+        return score_samples(Detector(card, OpenVinoBackend(graph)), validation, crops.scale)
 
     in_float, in_int8 = validate(exact), validate(quantised)
     use_int8 = _steady_map50(in_int8) >= _steady_map50(in_float) - MAX_INT8_LOSS
@@ -56,6 +58,23 @@ def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence
     card.validation = {"images": len(validation), "int8_loss": _steady_map50(in_float) - _steady_map50(in_int8)}
     card.validation |= scores.model_dump()
     return Model(card, weights, graph)
+
+
+def score_samples(detector: Detector, samples: Sequence[Sample], scale: Scale) -> Scores:
+    """Angle error does not apply to an axis-aligned network, whose angles are not predictions."""
+    results = match_samples(detector, samples, scale)
+    scores = score([result for result in results if not isinstance(result, InputError)], detector.card.thresholds)
+    if not find_architecture(detector.card.architecture).oriented:
+        for entry in scores.classes.values():
+            entry.angle_error_deg, entry.angles_measured, entry.round_left_out = None, 0, 0
+    return scores
+
+
+def _compact(weights: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """A large network's kernels in float16. This comes before export, so that both back ends run the same weights."""
+    if sum(array.nbytes for array in weights.values()) < _HALVED_FROM_BYTES:
+        return weights
+    return {name: array.astype(np.float16) if array.ndim == 4 else array for name, array in weights.items()}
 
 
 def _steady_map50(scores: Scores) -> float:

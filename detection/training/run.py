@@ -4,7 +4,9 @@ import json
 import shutil
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -17,6 +19,14 @@ from detection.training.package import package
 from detection.training.recipe import Recipe
 from detection.training.trainer import CHECKPOINT, Trainer
 
+OnEpoch = Callable[[Recipe, int, dict[str, float]], None]  # told each finished epoch's number and mean losses
+
+
+def plan_of(data: TrainingData, scale: Scale, recipe: Recipe) -> dict[str, Any]:
+    """What must be the same for a run to be continued. It may be given more epochs."""
+    sources = {"scale": asdict(scale), "classes": data.classes, "data": data.digest}
+    return recipe.model_dump(mode="json", exclude={"epochs"}) | sources
+
 
 def train(
     data: TrainingData,
@@ -24,16 +34,12 @@ def train(
     recipe: Recipe,
     output: Path,
     credit: str,
-    on_epoch: Callable[[int, dict[str, float]], None],
+    on_epoch: OnEpoch,
 ) -> Card:
     """Progress is kept in a folder beside `output` until the model file is written."""
     folder = output.absolute().with_name(output.name + ".training")
     checkpoint, plan_file = folder / CHECKPOINT, folder / "plan.json"
-    plan = recipe.model_dump(exclude={"epochs"}) | {
-        "scale": asdict(scale),
-        "classes": data.classes,
-        "data": data.digest,
-    }
+    plan = plan_of(data, scale, recipe)
     if checkpoint.exists() and json.loads(plan_file.read_text()) != plan:
         raise InputError(f"{folder} holds a run with other data or settings. Delete it, or name another output.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -44,7 +50,7 @@ def train(
     if done > recipe.epochs:
         raise InputError(f"{folder} holds a run that is already {done} epochs long. Ask for at least that many.")
     if done < recipe.epochs:
-        Trainer(crops, folder, on_epoch).train()
+        Trainer(crops, folder, partial(on_epoch, recipe)).train()
     averaged = torch.load(checkpoint, "cpu", weights_only=True)["averaged"]
     model = package({name: tensor.numpy() for name, tensor in averaged.items()}, crops, data.validation, credit)
     write_model(model, output)

@@ -10,12 +10,17 @@ import torch
 from torch.utils.data import DataLoader
 
 from detection.networks.architectures import build_network
-from detection.training.crops import CROP_PX, Crops, collate
+from detection.training.crops import Crops, collate
 from detection.training.precision import cpu_has_bfloat16, keep_depthwise_in_float32
 
 from ultralytics.engine.trainer import BaseTrainer  # isort: skip  (after detection.networks has set it offline)
+from ultralytics.utils.loss import E2ELoss  # isort: skip
 
 CHECKPOINT = "checkpoint.pt"
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Trainer(BaseTrainer):
@@ -29,18 +34,18 @@ class Trainer(BaseTrainer):
                 "task": "obb",
                 "model": recipe.architecture,
                 "save_dir": str(folder),
-                "imgsz": int(CROP_PX.max()),
+                "imgsz": max(recipe.crop_px),
                 "epochs": recipe.epochs,
                 "batch": recipe.batch,
-                "nbs": recipe.batch,
-                "optimizer": "AdamW",
+                "nbs": recipe.batch * recipe.batches_per_step,
+                "optimizer": recipe.optimizer,
                 "lr0": recipe.learning_rate,
-                "lrf": 0.02,
-                "cos_lr": True,
-                "momentum": 0.9,
+                "lrf": recipe.final_rate_share,
+                "cos_lr": recipe.schedule == "cosine",
+                "momentum": recipe.momentum,
                 "weight_decay": recipe.weight_decay,
-                "warmup_epochs": 1,
-                "warmup_bias_lr": 0.0,
+                "warmup_epochs": recipe.warmup_epochs,
+                "warmup_bias_lr": 0.1 if recipe.optimizer == "SGD" else 0.0,
                 "seed": recipe.seed,
                 "amp": "bf16" if torch.cuda.is_available() and torch.cuda.is_bf16_supported(False) else False,
                 "close_mosaic": 0,
@@ -50,14 +55,24 @@ class Trainer(BaseTrainer):
             }
         )
         self.bfloat16_on_cpu = self.device.type == "cpu" and cpu_has_bfloat16()
-        torch.set_num_threads(os.cpu_count() or 1)  # Ultralytics leaves one core idle
+        torch.set_num_threads(_usable_cores())  # Ultralytics leaves one core idle
         self.add_callback("on_train_epoch_start", lambda trainer: setattr(crops, "epoch", trainer.epoch))
 
     def get_dataset(self) -> dict[str, Any]:
         return {"train": None, "val": None, "nc": len(self.crops.classes), "names": dict(enumerate(self.crops.classes))}
 
     def get_dataloader(self, dataset_path: object, batch_size: int = 16, rank: int = 0, mode: str = "train") -> Any:
-        return DataLoader(self.crops, batch_size, collate_fn=collate, num_workers=self.args.workers)
+        lone_crop = len(self.crops) % batch_size == 1  # batch norm cannot train on one value, as after global pooling
+        return DataLoader(
+            self.crops, batch_size, collate_fn=collate, num_workers=self.args.workers, drop_last=lone_crop
+        )
+
+    def build_optimizer(self, *args: Any, **kwargs: Any) -> torch.optim.Optimizer:
+        optimizer = super().build_optimizer(*args, **kwargs)
+        if isinstance(optimizer, torch.optim.AdamW):
+            for group in optimizer.param_groups:
+                group["fused"] = True  # Ultralytics asks for it only on CUDA
+        return optimizer
 
     def setup_model(self) -> dict[str, Any] | None:
         recipe, resuming = self.crops.recipe, self.checkpoint.exists()
@@ -82,6 +97,10 @@ class Trainer(BaseTrainer):
             self.optimizer.load_state_dict(ckpt["optimizer"])
             self.ema.ema.load_state_dict(ckpt["averaged"])
             self.ema.updates, self.start_epoch = ckpt["updates"], ckpt["epochs"]
+            self.model.criterion = self.model.init_criterion()
+            if isinstance(self.model.criterion, E2ELoss):  # it shifts weight between two heads with each epoch
+                for _ in range(self.start_epoch):
+                    self.model.criterion.update()
 
     def save_model(self) -> bool:
         state = {
