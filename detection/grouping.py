@@ -21,9 +21,12 @@ _SIDE_WORDS: dict[str, SideName] = {
     "right": "right",
 }
 _BREAK = r"[\s._/-]"
+_TRIM = " ._/-"
 _NUMBER = r"\(?(?P<frame>\d{1,18})\)?"
 _WITH_SIDE = re.compile(
-    rf"(?:(?P<board>.*){_BREAK})?(?P<side>{'|'.join(_SIDE_WORDS)})(?:{_BREAK}*(?:frame|f)?{_BREAK}*{_NUMBER})?", re.I
+    rf"(?:(?P<board>.*){_BREAK})?(?P<side>{'|'.join(_SIDE_WORDS)})"
+    rf"(?:[\s._-]*/?(?:frame|f)?{_BREAK}*{_NUMBER})?(?P<rest>{_BREAK}.*)?",
+    re.I | re.A,
 )
 _WITH_FRAME_WORD = re.compile(rf"(?:(?P<board>.*){_BREAK})?frame{_BREAK}*{_NUMBER}", re.I)
 _WITH_NUMBER = re.compile(rf"(?P<board>.*?){_NUMBER}")
@@ -40,17 +43,21 @@ class Slot(NamedTuple):
 def read_name(path: PurePath, mode: Mode = "names") -> Slot:
     """A bare number is a frame only in `numbered` mode: IMG_0001 and IMG_0002 are usually two boards."""
     stem = path.with_suffix("").as_posix()
-    patterns = {
-        "single": (),
-        "names": (_WITH_SIDE, _WITH_FRAME_WORD),
-        "numbered": (_WITH_SIDE, _WITH_FRAME_WORD, _WITH_NUMBER),
-    }
-    for pattern in patterns[mode]:
-        if found := pattern.fullmatch(stem):
-            parts = found.groupdict()
-            side = _SIDE_WORDS.get(parts.get("side", "").lower(), "top")
-            return Slot((parts["board"] or "").rstrip(" ._/-"), side, int(parts["frame"]) if parts["frame"] else None)
-    return Slot(stem, "top", None)
+    if mode == "single":
+        return Slot(stem, "top", None)
+    side: SideName = "top"
+    if found := _WITH_SIDE.fullmatch(stem):
+        side, stem = (
+            _SIDE_WORDS[found["side"].casefold()],
+            ((found["board"] or "") + (found["rest"] or "")).strip(_TRIM),
+        )
+        if found["frame"]:
+            return Slot(stem, side, int(found["frame"]))
+        if not found["rest"]:
+            return Slot(stem, side, None)
+    if found := _WITH_FRAME_WORD.fullmatch(stem) or (_WITH_NUMBER.fullmatch(stem) if mode == "numbered" else None):
+        return Slot((found["board"] or "").strip(_TRIM), side, int(found["frame"]))
+    return Slot(stem, side, None)
 
 
 def board_name(key: str, fallback: str) -> str:
@@ -87,14 +94,14 @@ def group_folder(folder: Path, images: list[Path]) -> dict[str, dict[SideName, d
     return {(name if len(boards) == 1 else key or name): sides for key, sides in boards.items()}
 
 
-def spaced(numbered: Mapping[int, Item]) -> tuple[list[Item | None], bool]:
+def spaced(numbered: Mapping[int, Item | None]) -> tuple[list[Item | None], bool]:
     """Frames in order with None for each missing one, and whether any numbers are missing.
 
-    Counting may start at 0, at 1, or wherever a running counter stood. Numbers too sparse to be a count of
-    frames give only the order, and their side cannot be vouched for.
+    Counting may start at 0, at 1, or wherever a running counter stood; a start just above 1 means lost
+    frames. Numbers too sparse to be a count give only the order, and their side cannot be vouched for.
     """
     first, last = min(numbered), max(numbered)
     if last - first + 1 > 1.5 * len(numbered):
         return [numbered[number] for number in sorted(numbered)], True
     frames = [numbered.get(number) for number in range(first, last + 1)]
-    return frames, len(frames) > len(numbered)
+    return frames, None in frames or 1 < first <= len(numbered) / 2

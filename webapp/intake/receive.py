@@ -93,7 +93,7 @@ def _fits(frame: int, last: bool, side: Side, frames: list[int]) -> bool:
 
 def receive_boards(
     upload: Upload,
-    boards: Sequence[tuple[str, Mapping[SideName, Mapping[int, UploadedFile]]]],
+    boards: Sequence[tuple[str, Mapping[SideName, Mapping[int, UploadedFile | None]]]],
     scale: Scale | Axis,
     line: Line | None,
 ) -> None:

@@ -15,8 +15,8 @@ from django.utils import timezone
 from detection.archives import Archive, relative_name
 from detection.board import SideName
 from detection.errors import InputError
-from detection.files import is_clutter
-from detection.grouping import Mode, board_name, group
+from detection.files import is_clutter, is_image_name
+from detection.grouping import Mode, board_name, group, read_name
 from detection.imaging.decode import MAX_BYTES, check_image
 from detection.imaging.resample import Source
 from detection.imaging.scale import Axis, Scale
@@ -28,7 +28,7 @@ from webapp.storage import delete_stored, store_scan
 
 MAX_FILES = 100_000
 _LABELS_AND_NOTES = {".txt", ".yaml", ".yml", ".json", ".xml", ".csv", ".md"}
-Grouping = list[tuple[str, dict[SideName, dict[int, UploadedFile]]]]
+Grouping = list[tuple[str, dict[SideName, dict[int, UploadedFile | None]]]]
 
 
 def add_files(upload: Upload, files: Iterable[tuple[str, IO[bytes]]]) -> None:
@@ -80,8 +80,16 @@ def _add_image(upload: Upload, path: str, read: Source) -> None:
 
 
 def grouping(upload: Upload, mode: Mode) -> Grouping:
-    """Each board's name, with its files by side and frame."""
-    boards = group(((PurePosixPath(file.path), file) for file in upload.files.filter(problem="")), mode)
+    """Each board's name, with its files by side and frame. A rejected frame is None, so that it is missed."""
+    files: list[tuple[PurePosixPath, UploadedFile | None]]
+    files = [(PurePosixPath(file.path), file) for file in upload.files.filter(problem="")]
+    boards = group(files, mode)
+    by_spelling = {key.casefold(): sides for key, sides in boards.items()}
+    for path in map(PurePosixPath, upload.files.exclude(problem="").values_list("path", flat=True)):
+        if is_image_name(path):
+            board, side, frame = read_name(path, mode)
+            if frame is not None and (frames := by_spelling.get(board.casefold(), {}).get(side)):
+                frames.setdefault(frame, None)
     return [(board_name(key, f"upload-{upload.pk}"), sides) for key, sides in boards.items()]
 
 

@@ -15,7 +15,7 @@ from webapp.accounts.access import current_user, qa_only
 from webapp.boards.models import Board
 from webapp.intake import uploads
 from webapp.intake.forms import MODES, DetailsForm
-from webapp.intake.models import Camera, Upload
+from webapp.intake.models import Camera, Upload, UploadedFile
 from webapp.storage import read_stored
 
 _ROWS_SHOWN = 200
@@ -63,14 +63,7 @@ def _review(request: HttpRequest, upload: Upload, context: dict[str, Any]) -> Ht
         uploads.confirm(upload.pk, form.details())
         return redirect(upload)
     rows = [
-        {
-            "board": name,
-            "side": side,
-            "frames": len(files),
-            "first": files[min(files)],
-            "last": files[max(files)],
-            "has_gaps": spaced(files)[1],
-        }
+        {"board": name, "side": side, **_frames_row(files)}
         for name, sides in boards[:_ROWS_SHOWN]
         for side, files in sides.items()
     ]
@@ -81,10 +74,16 @@ def _review(request: HttpRequest, upload: Upload, context: dict[str, Any]) -> Ht
         "rows": rows,
         "boards": len(boards),
         "boards_not_shown": max(0, len(boards) - _ROWS_SHOWN),
-        "images": sum(len(files) for _, sides in boards for files in sides.values()),
+        "images": upload.files.filter(problem="").count(),
         "seen_before": uploads.seen_before(upload),
     }
     return render(request, "intake/review.html", context)
+
+
+def _frames_row(numbered: dict[int, UploadedFile | None]) -> dict[str, Any]:
+    frames, has_gaps = spaced(numbered)
+    files = [file for file in frames if file]
+    return {"frames": len(files), "first": files[0], "last": files[-1], "has_gaps": has_gaps}
 
 
 def _progress(request: HttpRequest, upload: Upload, context: dict[str, Any]) -> HttpResponse:
