@@ -9,8 +9,8 @@ from detection.inference.windows import Candidates
 from detection.model_file import Card
 
 _SAME = 0.9  # Bhattacharyya distance below which two boxes of a class are one defect
-_AGREE = 0.15  # and below which the weaker has a vote on its shape
-_RIVAL_SHARE = 0.2  # of its score that a knot's second-best class keeps: always below a model's thresholds
+_AGREE = 0.3  # and below which the weaker has a vote on its shape
+_DOUBT = 0.19  # a second reading of a knot scores below this, which is below any threshold
 
 
 def _average(boxes: Floats, scores: Floats) -> Floats:
@@ -19,6 +19,11 @@ def _average(boxes: Floats, scores: Floats) -> Floats:
     crosswise = turn >= np.pi / 2
     sizes = np.where(crosswise[:, None], boxes[:, [3, 2]], boxes[:, 2:4])
     return scores @ np.c_[boxes[:, :2], sizes, boxes[0, 4] + turn % (np.pi / 2) - np.pi / 4] / scores.sum()
+
+
+def _in_ellipse(points: Floats, box: Floats) -> NDArray[np.bool_]:
+    cos, sin = np.cos(box[4]), np.sin(box[4])
+    return np.hypot(*((points - box[:2]) @ [[cos, -sin], [sin, cos]] / box[2:4]).T) < 0.5
 
 
 def _clusters(boxes: Floats) -> list[NDArray[np.intp]]:
@@ -30,7 +35,7 @@ def _clusters(boxes: Floats) -> list[NDArray[np.intp]]:
 
 
 def suppress(found: Candidates, card: Card) -> Defects:
-    """One row a defect, in pixels. A knot read as two classes is the likelier; the other stays as a faint doubt."""
+    """One row a defect, in pixels. Another reading of a knot, or of a part of it, stays only as a faint doubt."""
     names, knots = card.classes, card.knots
     sure = found.scores >= np.array([card.thresholds[name] for name in names])[found.classes]
     boxes, classes, scores = [], [], []
@@ -48,9 +53,10 @@ def suppress(found: Candidates, card: Card) -> Defects:
             voters[best] = True
             boxes.append(_average(box[voters], score[voters] ** 2))
             classes.append(names[kind[best]])
-            scores.append(score[best] * (_RIVAL_SHARE if outvoted[best] else 1))
+            scores.append(_DOUBT * np.tanh(score[best] / _DOUBT) if outvoted[best] else score[best])
             # Another window's view of a long defect shows more of it, and is left for linking.
             goes_on = (window != window[best]) & ~knots[kind] & is_piece(box[:, 2:4].max(1), box[:, 2:4].min(1))
             waiting &= ~(voters | (same_kind & (distance < _SAME) & ~goes_on))
-            outvoted |= (distance < _SAME) & knots[kind] & knots[kind[best]]
+            if knots[kind[best]] and not outvoted[best]:
+                outvoted |= knots[kind] & ((distance < _SAME) | _in_ellipse(box[:, :2], box[best]))
     return Defects.of(classes, box_corners(boxes), scores)
