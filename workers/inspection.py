@@ -2,13 +2,14 @@
 
 import faulthandler
 import logging
+import os
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import DatabaseError, connection
 
 from detection.board import EDGES
 from detection.errors import InputError
@@ -32,13 +33,8 @@ log = logging.getLogger(__name__)
 
 def work(seconds: float = 2) -> int:
     """Closes quiet sides, then inspects boards until none waits or the time is up. Returns how many it took."""
-    close_old_connections()
     close_quiet_sides()
-    return _drain(time.monotonic() + seconds)
-
-
-def _drain(deadline: float) -> int:
-    taken = 0
+    taken, deadline = 0, time.monotonic() + seconds
     while time.monotonic() < deadline:
         version = active_version()
         detector = _detector(version.file.name)  # before claiming, so that a broken model uses up no board's attempts
@@ -53,7 +49,7 @@ def _drain(deadline: float) -> int:
 @lru_cache(maxsize=1)
 def _detector(file: str) -> Detector:
     detector = Detector.of(parse_model(read_stored(file), file))
-    log.info("Loaded a %s model on %s.", detector.card.architecture, detector.device)
+    log.info("Loaded a %s model on %s in process %s.", detector.card.architecture, detector.device, os.getpid())
     return detector
 
 

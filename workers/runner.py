@@ -9,6 +9,7 @@ import time
 from multiprocessing.process import BaseProcess
 
 import django
+from django.db import close_old_connections
 
 _IDLE_SECONDS, _AFTER_ERROR_SECONDS = 0.1, 3
 log = logging.getLogger(__name__)
@@ -35,6 +36,7 @@ def _run() -> None:
 
     while True:
         try:
+            close_old_connections()
             if not work():
                 time.sleep(_IDLE_SECONDS)
         except Exception:

@@ -47,6 +47,10 @@ def _classes() -> Choices:
     ]
 
 
+class _IdFilter(filters.NumberFilter):
+    field_class = forms.IntegerField
+
+
 class Scope(filters.FilterSet):
     """Which boards: the filters that every page shares."""
 
@@ -87,8 +91,8 @@ class BoardFilter(Scope):
     # Set by links from charts and uploads.
     since = filters.IsoDateTimeFilter("scanned_at", "gte", widget=forms.HiddenInput, label="From")
     until = filters.IsoDateTimeFilter("scanned_at", "lt", widget=forms.HiddenInput, label="Before")
-    rules = filters.NumberFilter("rule_set_id", widget=forms.HiddenInput, label="Rule set")
-    upload = filters.NumberFilter("upload_id", widget=forms.HiddenInput, label="Upload")
+    rules = _IdFilter("rule_set_id", widget=forms.HiddenInput, label="Rule set")
+    upload = _IdFilter("upload_id", widget=forms.HiddenInput, label="Upload")
 
     def of_grade(self, boards: QuerySet[Board], name: str, grade: str) -> QuerySet[Board]:
         return boards.filter(grade="", rule_set__isnull=False) if grade == NO_GRADE else boards.filter(grade=grade)
