@@ -46,7 +46,7 @@ def read_header(data: bytes) -> Header:
             (width, height), format = image.size, image.format or ""
             # The base method: PNG's override decodes every pixel in search of EXIF data.
             turned = format != "TIFF" and Image.Image.getexif(image).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, ImportError) as error:  # once loaded, Ultralytics looks for a HEIF reader
         raise InputError("The file is not a readable JPEG, PNG, BMP, TIFF, WebP or PPM image.") from error
     if width * height > MAX_PIXELS:
         raise InputError(f"The image is {width} × {height} pixels; the limit is {MAX_PIXELS // 10**6} million.")
@@ -59,10 +59,12 @@ def memory_for(header: Header) -> AbstractContextManager[object]:
 
 
 def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[Any]:
-    """BGR pixels at the file's own bit depth. A JPEG comes out up to `may_shrink_by` times smaller, and faster."""
+    """BGR pixels at the file's own bit depth. They come out up to `may_shrink_by` times smaller, for less work."""
     flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH
     if data.startswith(b"\xff\xd8"):
         flags = next((flag for factor, flag in _SHRINK.items() if factor <= may_shrink_by), flags)
+    elif may_shrink_by >= 2:  # spares a full-size copy; beyond a half, OpenCV would skip pixels instead of averaging
+        flags |= cv2.IMREAD_REDUCED_COLOR_2
     try:
         pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     except cv2.error:
@@ -79,5 +81,5 @@ def check_image(data: bytes) -> Header:
     header = read_header(data)
     if not data.endswith((b"\xff\xd9", b"IEND\xaeB`\x82")):
         with memory_for(header):
-            decode(data, may_shrink_by=8)
+            decode(data, may_shrink_by=min(8, header.width_px, header.height_px))
     return header

@@ -72,7 +72,7 @@ def _resample(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
     check_extent(length_mm, width_mm)
     size_px = (max(1, round(size_mm[0] / mm_per_px)), max(1, round(size_mm[1] / mm_per_px)))
     # Defects are thin across the board, so full detail is kept there; along it, a coarser pixel shows everything.
-    may_shrink_by = min(mm_per_px / scale.across, 1.5 * mm_per_px / scale.along)
+    may_shrink_by = min(mm_per_px / scale.across, 1.5 * mm_per_px / scale.along, header.width_px, header.height_px)
     with memory_for(header):
         pixels = _resize(decode(data, may_shrink_by), size_px)
     return Frame(cv2.transpose(pixels) if scale.length_axis == "y" else pixels, header, length_mm, width_mm)
