@@ -11,16 +11,19 @@ import torch
 from numpy.typing import NDArray
 from torch.utils.data import Dataset
 
-from detection.imaging.decode import Pixels
+from detection.classes import describe
+from detection.errors import InputError
+from detection.imaging.decode import Pixels, read_header
 from detection.imaging.layout import BELT_BGR
 from detection.imaging.resample import load_image
-from detection.imaging.scale import Scale
+from detection.imaging.scale import MAX_MM_PER_PX, MIN_MM_PER_PX, Scale
 from detection.labels.sample import Sample
 from detection.networks.architectures import find_architecture
 from detection.training.augment import relight, repaint_belt
 from detection.training.recipe import Recipe
 
 _SHARE_ANYWHERE = 0.3
+_ENLARGED_FROM_MM, _ENLARGED_TO_MM, _MOST_ZOOM = 14, (35, 85), 4
 
 
 class Crops(Dataset[dict[str, Any]]):
@@ -33,6 +36,21 @@ class Crops(Dataset[dict[str, Any]]):
         self.defects = [(sample, at) for sample in samples for at in range(len(sample.classes))]
         counts = Counter(sample.classes[at] for sample, at in self.defects)
         self.odds = np.cumsum([counts[sample.classes[at]] ** -0.35 for sample, at in self.defects])  # favours rare ones
+        self.enlargeable = self._enlargeable() if recipe.enlarged_share else []
+
+    def _enlargeable(self) -> list[tuple[Sample, int, float]]:
+        """The knots that are large enough to stay sharp, with their sizes in millimetres."""
+        knots = []
+        for sample in self.samples:
+            header = read_header(sample.image.read_bytes())
+            image_mm = header.width_px * self.scale.x, header.height_px * self.scale.y
+            sizes_mm = [float(np.mean(np.ptp(outline, axis=0) * image_mm)) for outline in sample.outlines]
+            knots += [
+                (sample, at, mm)
+                for at, mm in enumerate(sizes_mm)
+                if describe(sample.classes[at]).knot and mm >= _ENLARGED_FROM_MM
+            ]
+        return knots
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -42,7 +60,11 @@ class Crops(Dataset[dict[str, Any]]):
         sample, focus = self.samples[int(rng.integers(len(self.samples)))], None
         if self.defects and rng.random() > _SHARE_ANYWHERE:
             sample, focus = self.defects[np.searchsorted(self.odds, rng.random() * self.odds[-1])]
-        pixels, outlines = self._load(sample, rng)
+        zoom = np.exp(rng.uniform(-0.25, 0.28) + rng.normal(0, 0.07, 2)) if rng.random() < 0.6 else np.ones(2)
+        if self.enlargeable and rng.random() < self.recipe.enlarged_share:
+            sample, focus, size_mm = self.enlargeable[int(rng.integers(len(self.enlargeable)))]
+            zoom = np.full(2, np.clip(rng.uniform(*_ENLARGED_TO_MM) / size_mm, 1, _MOST_ZOOM))
+        pixels, outlines = self._load(sample, zoom)
         if rng.random() < 0.15:
             pixels = repaint_belt(pixels, rng)
         centre = None if focus is None else outlines[focus].mean(0)
@@ -57,12 +79,17 @@ class Crops(Dataset[dict[str, Any]]):
         ]
         return {"img": cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB), "rows": np.reshape(rows, (-1, 6))}
 
-    def _load(self, sample: Sample, rng: np.random.Generator) -> tuple[Pixels, list[NDArray[np.float64]]]:
+    def _load(self, sample: Sample, zoom: NDArray[np.float64]) -> tuple[Pixels, list[NDArray[np.float64]]]:
         """Zooms by misstating the scale, so that a zoomed crop is resampled once and is as sharp as a real scan."""
-        zoom = np.exp(rng.uniform(-0.25, 0.28) + rng.normal(0, 0.07, 2)) if rng.random() < 0.6 else np.ones(2)
-        scale = Scale(self.scale.x * zoom[0], self.scale.y * zoom[1], self.scale.length_axis)
-        pixels = load_image(sample.image.read_bytes(), scale, self.recipe.mm_per_px).pixels
-        return pixels, [scale.along_first(outline) * pixels.shape[1::-1] for outline in sample.outlines]
+        data, stated = (
+            sample.image.read_bytes(),
+            np.clip(zoom * [self.scale.x, self.scale.y], MIN_MM_PER_PX, MAX_MM_PER_PX),
+        )
+        try:
+            pixels = load_image(data, Scale(stated[0], stated[1], self.scale.length_axis), self.recipe.mm_per_px).pixels
+        except InputError:  # zoomed, a whole board can pass the limit on size
+            pixels = load_image(data, self.scale, self.recipe.mm_per_px).pixels
+        return pixels, [self.scale.along_first(outline) * pixels.shape[1::-1] for outline in sample.outlines]
 
 
 def _place(

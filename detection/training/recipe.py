@@ -13,7 +13,9 @@ class Recipe(BaseModel, frozen=True):
     mm_per_px: float = Field(0.48, ge=0.1, le=2)
     # Most of a frame is clear wood. A strip narrower than the board nearly doubles the defects seen per second.
     crop_px: tuple[_CropSide, _CropSide] = (320, 192)
-    epochs: int = Field(60, ge=1)
+    # Large knots decide grades, yet a mill's scans hold few. This share of the crops shows a knot enlarged.
+    enlarged_share: float = Field(0.09, ge=0, le=1)
+    epochs: int = Field(48, ge=1)
     batch: int = Field(16, ge=2)
     batches_per_step: int = Field(1, ge=1)
     optimizer: Literal["AdamW", "SGD"] = "AdamW"
@@ -31,6 +33,7 @@ _PAPERS = Recipe(
     pretrained=False,
     mm_per_px=0.25,
     crop_px=(640, 640),
+    enlarged_share=0,
     epochs=200,
     batches_per_step=4,
     optimizer="SGD",
@@ -47,6 +50,12 @@ RECIPES = {
     "msfe-paper": _PAPERS.model_copy(update={"architecture": "msfe-obb", "schedule": "linear"}),
     # For the papers' networks on a CPU, where many small, coarse crops teach more than a few large ones.
     "short": Recipe(
-        architecture="msfe-obb", pretrained=False, mm_per_px=0.56, crop_px=(224, 128), epochs=14, learning_rate=0.003
+        architecture="msfe-obb",
+        pretrained=False,
+        enlarged_share=0,
+        mm_per_px=0.56,
+        crop_px=(224, 128),
+        epochs=20,
+        learning_rate=0.003,
     ),
 }
