@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, Field, ValidationError
 
-from detection.classes import CATALOGUE, class_id
+from detection.classes import class_id
 from detection.errors import InputError, explain
 from detection.geometry import Defects, smallest_rectangles
 
@@ -14,7 +14,9 @@ SIDES: tuple[SideName, ...] = get_args(SideName)
 FACES, EDGES = SIDES[:2], SIDES[2:]
 MAX_DEFECTS_PER_SIDE = 10_000
 # What a board line is taken to have been searched for when it does not say.
-USUALLY_CHECKED = frozenset(CATALOGUE) - {"blue_stain"}
+USUALLY_CHECKED = frozenset(
+    {"live_knot", "dead_knot", "knot_with_crack", "missing_knot", "crack", "resin", "marrow", "quartzity"}
+)
 
 
 @dataclass(frozen=True)

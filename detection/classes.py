@@ -26,6 +26,12 @@ CATALOGUE = {
         DefectClass("missing_knot", "knot hole", "#332288", ("knot missing",), knot=True),
         DefectClass("blue_stain", "blue stain", "#56b4e9", ("sap stain",)),
         DefectClass("knot", "knot", "#999933", knot=True),
+        DefectClass("edge_knot", "edge knot", "#222222", ("margin knot",), knot=True),
+        DefectClass("small_knot", "small knot", "#a5b800", ("pin knot",), knot=True),
+        DefectClass("wave", "wave", "#cc6677", ("wavy", "wavy defect")),
+        DefectClass("encased_knot", "encased knot", "#8c6d31", knot=True),
+        DefectClass("unsound_knot", "unsound knot", "#661100", ("rotten knot",), knot=True),
+        DefectClass("loose_knot", "loose knot", "#6b4c9a", knot=True),
     )
 }
 
@@ -34,7 +40,12 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
-_IDS = {_plain(name): entry.id for entry in CATALOGUE.values() for name in (entry.id, entry.label, *entry.aliases)}
+_IDS = {
+    _plain(name) + plural: entry.id
+    for entry in CATALOGUE.values()
+    for name in (entry.id, entry.label, *entry.aliases)
+    for plural in ("", "s")
+}
 
 
 def class_id(name: str) -> str:

@@ -15,6 +15,8 @@ classes:
   dead_knot: dead
   knot_with_crack: dead
   knot: dead
+  edge_knot: dead
+  small_knot: dead
   missing_knot: loose
   crack: crack
   resin: resin
@@ -25,7 +27,6 @@ classes:
   # Classes that no bundled model finds, for a mill's own models and labels.
   encased_knot: encased
   unsound_knot: unsound
-  rotten_knot: unsound
   loose_knot: loose
   bark_pocket: bark
   wane: wane

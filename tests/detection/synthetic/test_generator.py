@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from detection.board import USUALLY_CHECKED
 from detection.classes import CATALOGUE
 from detection.geometry import Defects, box_corners
 from detection.synthetic import Wood, generate
@@ -71,7 +72,7 @@ def test_labels_lie_on_the_board_and_on_darker_pixels(seed):
         assert np.percentile(grey_inside(board, box_mm), 5) < 0.8 * around
 
 
-@pytest.mark.parametrize("name", CATALOGUE)
+@pytest.mark.parametrize("name", [*sorted(USUALLY_CHECKED), "blue_stain", "knot"])
 def test_an_extra_defect_is_painted_and_labelled_where_it_is_given(name):
     box_mm = [300, 40, 30, 20, 1] if CATALOGUE[name].knot else [300, 40, 450, 4, 0.02]
     board = generate(5, CLEAR, Defects.of([name], box_corners(box_mm)))
