@@ -49,6 +49,15 @@ def _spreads(boxes: Floats) -> Floats:
     return np.c_[along * cos**2 + across * sin**2, along * sin**2 + across * cos**2, (along - across) * cos * sin]
 
 
+def stretched_boxes(boxes: NDArray[np.floating], linear: Floats) -> Floats:
+    """(N, 5) boxes after a (2, 2) map. Each is the box around what the ellipse inside it becomes."""
+    xx, yy, xy = _spreads(boxes.astype(float)).T
+    (xx, xy), (_, yy) = np.einsum("ij,jkn,lk->iln", linear, [[xx, xy], [xy, yy]], linear)
+    mean, apart = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
+    sides = np.sqrt(12 * np.c_[mean + apart, np.maximum(mean - apart, 0)])
+    return np.c_[boxes[:, :2] @ linear.T, sides, np.arctan2(2 * xy, xx - yy) / 2]
+
+
 def bhattacharyya(first: Floats, second: Floats) -> Floats:
     """(N, M) distances between the Gaussians of two sets of boxes. Unlike IoU it stays smooth for thin cracks."""
     xx, yy, xy = ((_spreads(first)[:, None] + _spreads(second)) / 2).transpose(2, 0, 1)

@@ -13,9 +13,11 @@ from safetensors.numpy import load, save
 
 from detection.classes import describe
 from detection.errors import InputError, explain
+from detection.imaging.scale import Scale
 
 BUNDLED = Path(__file__).parent / "models"
 SUFFIX = ".safetensors"
+MM_PER_PX_RANGE = (0.1, 2.0)
 _WEIGHTS = "weights."
 
 
@@ -23,7 +25,8 @@ class Card(BaseModel):
     format: Literal[1] = 1
     architecture: str
     classes: list[str] = Field(min_length=1)
-    mm_per_px: float = Field(ge=0.1, le=2)
+    mm_per_px: float = Field(ge=MM_PER_PX_RANGE[0], le=MM_PER_PX_RANGE[1])
+    input_scale: Scale | None = None  # of a converted network's own pixels, which need not be square or lie along x
     thresholds: dict[str, float]
     unproven: list[str] = []  # classes with too few examples to trust that the model finds them
     precision: Literal["int8", "float32"] = "float32"

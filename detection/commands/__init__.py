@@ -6,5 +6,6 @@ COMMANDS = {
     "evaluate": "score a model on labelled images",
     "train": "train a model on labelled images",
     "ablate": "train several architectures alike and compare them",
+    "convert": "turn an Ultralytics checkpoint into a model file",
     "models": "list the bundled models and the architectures",
 }

@@ -2,7 +2,9 @@
 
 import argparse
 import re
+from pathlib import Path
 
+from detection.errors import InputError
 from detection.imaging.scale import Scale
 
 
@@ -35,3 +37,17 @@ def read_scale(args: argparse.Namespace) -> Scale:
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", default="default", metavar="NAME|FILE", help="a bundled model or a model file")
+
+
+def add_credit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--credit", default="", help="whose data it is, for the model's card")
+
+
+def add_model_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", "-o", type=Path, required=True, metavar="FILE", help="the model file to write")
+
+
+def new_file(path: Path) -> Path:
+    if path.exists():
+        raise InputError(f"{path} exists already. Name a new file.")
+    return path

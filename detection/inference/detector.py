@@ -9,18 +9,27 @@ import numpy as np
 from detection.errors import InputError
 from detection.geometry import Defects
 from detection.imaging.decode import Pixels
-from detection.imaging.layout import measure, straighten
+from detection.imaging.layout import Layout, measure, straighten
 from detection.imaging.resample import Frame, Source, load_side
 from detection.imaging.scale import Scale
 from detection.inference.backends import Backend, choose_device, load_backend
 from detection.inference.link import link_pieces
 from detection.inference.suppress import suppress
+from detection.inference.view import View
 from detection.inference.windows import STRIDE_PX, scan
 from detection.model_file import Card, Model, read_model
 from detection.sides import InspectedSide
 
 _VOTING_FLOOR = 0.05  # weaker boxes than any threshold still vote on a defect's shape
 _MARGIN_PX = 6  # the least belt shown beside the board, so that the network sees its edges
+
+
+def laid_out(frames: Sequence[Frame | None], layout: Layout, mm_per_px: float) -> tuple[Pixels, float]:
+    """The straightened board as a network sees it, and how many millimetres of belt lie on each side of it."""
+    rows = round(layout.width_mm / mm_per_px)
+    margin_px = _MARGIN_PX + -(rows + 2 * _MARGIN_PX) % STRIDE_PX // 2
+    pixels = straighten(frames, layout, mm_per_px, margin_px)
+    return pixels, (len(pixels) * mm_per_px - layout.width_mm) / 2
 
 
 @dataclass(frozen=True)
@@ -52,18 +61,16 @@ class Detector:
         if not any(frames):
             raise InputError(next(iter(problems.values()), "The side has no frames."))
         layout = measure(frames, mm_per_px)
-        rows = round(layout.width_mm / mm_per_px)
-        margin_px = _MARGIN_PX + -(rows + 2 * _MARGIN_PX) % STRIDE_PX // 2
-        pixels = straighten(frames, layout, mm_per_px, margin_px)
+        pixels, margin_mm = laid_out(frames, layout, mm_per_px)
         found = self._find(pixels, (mm_per_px, mm_per_px), min_confidence)
-        found = found.moved(found.corners_mm - [0, (len(pixels) * mm_per_px - layout.width_mm) / 2])
+        found = found.moved(found.corners_mm - [0, margin_mm])
         x, y = found.centre_mm.T
         on_wood = (x > -2) & (x < layout.length_mm + 2) & (y > -2) & (y < layout.width_mm + 2)
         return InspectedSide(layout, found[on_wood], problems)
 
     def _find(self, pixels: Pixels, mm_per_px: tuple[float, float], min_confidence: float | None) -> Defects:
         floor = _VOTING_FLOOR if min_confidence is None else min(max(min_confidence, 1e-4), _VOTING_FLOOR)
-        found = suppress(scan(self.backend, pixels, floor, self.card.knots), self.card)
+        found = suppress(scan(View(self.card).around(self.backend), pixels, floor, self.card.knots), self.card)
         found = found.moved(found.corners_mm * mm_per_px)
         # Only sure pieces are linked, or asking for faint ones would lengthen the defects that were already there.
         sure = found.confidence >= [self.card.thresholds[name] for name in found.classes.tolist()]

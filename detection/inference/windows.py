@@ -36,6 +36,12 @@ def _round_up(px: float) -> int:
     return int(np.ceil(px / STRIDE_PX)) * STRIDE_PX
 
 
+def padded(window: Pixels) -> Pixels:
+    """With belt added below and beyond, up to sides that a network can take."""
+    below, beyond = (_round_up(px) - px for px in window.shape[:2])
+    return cv2.copyMakeBorder(window, 0, below, 0, beyond, cv2.BORDER_CONSTANT, value=BELT_BGR)
+
+
 def window_starts(length_px: int) -> tuple[list[int], int]:
     """Where equal windows begin, and their length. All lie on one grid, so that they see a defect alike."""
     size = min(WINDOW_PX, _round_up(length_px))
@@ -48,9 +54,7 @@ def scan(backend: Backend, pixels: Pixels, floor: float, knots: NDArray[np.bool_
     starts, size = window_starts(pixels.shape[1])
 
     def look(start: int) -> Floats:
-        window = pixels[:, start : start + size]
-        below, beyond = _round_up(len(window)) - len(window), size - window.shape[1]
-        output = backend(cv2.copyMakeBorder(window, 0, below, 0, beyond, cv2.BORDER_CONSTANT, value=BELT_BGR))
+        output = backend(padded(pixels[:, start : start + size]))
         classes, anchors = np.nonzero(output[4:-1] >= floor)
         rows = np.column_stack((output[:4, anchors].T, output[-1, anchors], classes, output[4 + classes, anchors]))
         rows[:, 0] += start

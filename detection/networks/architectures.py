@@ -79,6 +79,19 @@ ARCHITECTURES = {
     **{name: _stock(name) for name in (*_ORIENTED_PEERS, *(f"yolov8{s}" for s in _SCALE_SUFFIXES), *_ALIGNED_PEERS)},
 }
 
+# Ultralytics' own networks. Each can be trained or converted; only the papers' peers among them are listed above.
+STOCK = (
+    *(
+        f"yolo{family}{scale}{task}"
+        for family in ("v8", "11", "12", "26")
+        for scale in "nsmlx"
+        for task in ("", "-obb")
+    ),
+    *(f"yolov5{scale}" for scale in "nsmlx"),
+    *(f"yolov10{scale}" for scale in "nsmblx"),
+    "yolov3",
+)
+
 # The rows of the papers' tables, baseline first, for `ablate`.
 STUDIES = {
     "msfe-modules": (
@@ -97,6 +110,8 @@ STUDIES = {
 
 
 def find_architecture(name: str) -> Architecture:
+    if name in STOCK:
+        return _stock(name)
     if name not in ARCHITECTURES:
         raise InputError(f"Unknown architecture {name!r}. `knotline models` lists them.")
     return ARCHITECTURES[name]

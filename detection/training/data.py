@@ -23,8 +23,7 @@ class TrainingData:
     digest: str = ""  # of the training images and labels, so that a run is resumed only on the same ones
 
 
-def load_training_data(folders: Sequence[Path], validation_folders: Sequence[Path]) -> TrainingData:
-    """Images under `test` are not used. Those under `val` validate, or else the last tenth of the rest."""
+def _gather(folders: Sequence[Path], validation_folders: Sequence[Path]) -> TrainingData:
     data = TrainingData()
     for root in (*folders, *validation_folders):
         labelled = read_yolo(root)
@@ -41,6 +40,19 @@ def load_training_data(folders: Sequence[Path], validation_folders: Sequence[Pat
                 continue
             validates = root in validation_folders or parts & {"val", "valid", "validation"}
             (data.validation if validates else data.training).append(sample)
+    return data
+
+
+def load_validation_data(folders: Sequence[Path]) -> TrainingData:
+    """The images under `val`, so that a whole data set can be named; or else all that are not under `test`."""
+    data = _gather(folders, [])
+    data.training, data.validation = [], data.validation or data.training
+    return data
+
+
+def load_training_data(folders: Sequence[Path], validation_folders: Sequence[Path]) -> TrainingData:
+    """Images under `test` are not used. Those under `val` validate, or else the last tenth of the rest."""
+    data = _gather(folders, validation_folders)
     data.training.sort(key=lambda sample: natural_key(sample.image.name))
     if not data.validation:  # a run of neighbours, since frames of one board on both sides of a split would leak
         cut = len(data.training) - max(1, round(_HELD_OUT * len(data.training)))

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from detection.archives import as_folder
-from detection.commands.options import add_scale
+from detection.commands.options import add_credit, add_scale
 from detection.errors import InputError, explain
 from detection.networks.architectures import find_architecture
 from detection.training.data import TrainingData, load_training_data
@@ -22,7 +22,7 @@ def add_training(parser: argparse.ArgumentParser) -> None:
         "--val", nargs="+", type=Path, default=[], metavar="DIR|ZIP", help="images that choose thresholds"
     )
     add_scale(parser)
-    parser.add_argument("--credit", default="", help="whose data it is, for the model's card")
+    add_credit(parser)
     parser.add_argument("--recipe", choices=RECIPES, default="default", help="a preset; the options below override it")
     parser.add_argument(
         "--no-pretrained", dest="pretrained", action="store_false", default=None, help="download no ImageNet weights"

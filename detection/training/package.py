@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from detection.errors import InputError
 from detection.evaluation import match_samples
+from detection.imaging.decode import Pixels
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
 from detection.inference.openvino_backend import OpenVinoBackend
@@ -24,14 +25,13 @@ from detection.training.export import export_graphs
 MAX_INT8_LOSS = 0.01  # of mAP50
 USUAL_THRESHOLD, THRESHOLD_RANGE = 0.3, (0.2, 0.5)
 PROVEN_INSTANCES, PROVEN_RECALL = 10, 0.3
-_CALIBRATION_CROPS = 300
+CALIBRATION_WINDOWS = 300
 _HALVED_FROM_BYTES = 10_000_000
 
 
 def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence[Sample], credit: str) -> Model:
-    recipe, classes, weights = crops.recipe, crops.classes, _compact(weights)
-    windows = [cv2.cvtColor(crops[at]["img"], cv2.COLOR_RGB2BGR) for at in range(min(len(crops), _CALIBRATION_CROPS))]
-    exact, quantised = export_graphs(Runnable(recipe.architecture, len(classes), weights), windows)
+    recipe, classes = crops.recipe, crops.classes
+    windows = [cv2.cvtColor(crops[at]["img"], cv2.COLOR_RGB2BGR) for at in range(min(len(crops), CALIBRATION_WINDOWS))]
     card = Card(
         architecture=recipe.architecture,
         classes=classes,
@@ -44,9 +44,18 @@ def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence
             "credit": credit,
         },
     )
+    return validated(card, weights, windows, validation, crops.scale)
+
+
+def validated(
+    card: Card, weights: dict[str, NDArray[Any]], windows: Sequence[Pixels], validation: Sequence[Sample], scale: Scale
+) -> Model:
+    """Exports the weights, with int8 ranges measured on `windows`, and fills in the rest of the card."""
+    classes, weights = card.classes, _compact(weights)
+    exact, quantised = export_graphs(Runnable(card.architecture, len(classes), weights), windows)
 
     def validate(graph: Graph) -> Scores:
-        return score_samples(Detector(card, OpenVinoBackend(graph)), validation, crops.scale)
+        return score_samples(Detector(card, OpenVinoBackend(graph)), validation, scale)
 
     in_float, in_int8 = validate(exact), validate(quantised)
     use_int8 = _steady_map50(in_int8) >= _steady_map50(in_float) - MAX_INT8_LOSS
