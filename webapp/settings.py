@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "webapp.analytics",
     "webapp.boards",
     "webapp.grades",
+    "webapp.heatmaps",
     "webapp.intake",
     "webapp.registry",
     "workers",

@@ -7,6 +7,7 @@ from webapp.analytics import views as analytics
 from webapp.api.health import healthz
 from webapp.api.v1 import api_urls
 from webapp.boards import views as boards
+from webapp.heatmaps import views as heatmaps
 from webapp.intake import views as uploads
 
 admin.site.site_header = admin.site.site_title = "Knotline"
@@ -18,6 +19,8 @@ urlpatterns = [
     path("boards/<int:pk>/", boards.board_page, name="board"),
     path("boards/<int:pk>/retry/", boards.retry, name="board-retry"),
     path("boards/<int:pk>/<slug:side>.jpg", boards.picture, name="side-picture"),
+    path("defects/<int:pk>/heat-maps/", heatmaps.panel, name="heat-maps"),
+    path("heat-maps/<int:pk>.jpg", heatmaps.picture, name="heat-map-picture"),
     path("uploads/", uploads.upload_list, name="uploads"),
     path("uploads/new/", uploads.start, name="upload-start"),
     path("uploads/<int:pk>/", uploads.upload_page, name="upload"),

@@ -26,22 +26,26 @@ from webapp.intake.quiet import close_quiet_sides
 from webapp.registry.models import ModelVersion
 from webapp.registry.versions import active_version
 from webapp.storage import read_stored
+from workers.heat_maps import draw_next_heat_map
 
 TIME_LIMIT_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
 def work(seconds: float = 2) -> int:
-    """Closes quiet sides, then inspects boards until none waits or the time is up. Returns how many it took."""
+    """Closes quiet sides, then takes boards and heat maps until none waits or the time is up. Zero if it was idle."""
     close_quiet_sides()
     taken, deadline = 0, time.monotonic() + seconds
     while time.monotonic() < deadline:
         version = active_version()
         detector = _detector(version.file.name)  # before claiming, so that a broken model uses up no board's attempts
         job = jobs.claim()
-        if job is None:
+        if job:
+            run_job(job, version, detector)
+        # Someone is waiting for a heat map, so it goes ahead of uploads, though not of boards on the line.
+        drew = (job is None or job.bulk) and draw_next_heat_map()
+        if not (job or drew):
             break
-        run_job(job, version, detector)
         taken += 1
     return taken
 

@@ -35,6 +35,14 @@ def side_picture(sources: Sequence[Source | None], scale: Scale, layout: Layout)
     return _jpeg(pixels[::-1] if is_flipped(scale) else pixels)
 
 
+def heat_picture(pixels: Pixels, heat: Pixels, scale: Scale) -> bytes:
+    """A JPEG of wood in grey, lit where `heat` is high. The colours also rise in brightness, for any reader."""
+    grey = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    colours = cv2.applyColorMap(cv2.convertScaleAbs(heat, alpha=255), cv2.COLORMAP_INFERNO)
+    blend = cv2.addWeighted(grey, 0.45, colours, 0.65, 0)
+    return _jpeg(blend[::-1] if is_flipped(scale) else blend)
+
+
 def thumbnail(data: bytes) -> bytes:
     """A small JPEG of any image, as its pixels are."""
     header = read_header(data)

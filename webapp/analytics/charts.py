@@ -1,11 +1,12 @@
 """Plotly traces as plain data. `customdata` holds each point's link; charts.js gives them their common look."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from html import escape
 from typing import Any
 
 from django.utils import timezone
 
+from detection.derived import DERIVED_CLASSES
 from webapp.analytics.summary import ClassRate, GradeShare, View
 
 Chart = dict[str, Any]
@@ -16,9 +17,13 @@ def _wall_clock(steps: list[datetime]) -> list[str]:
     return [f"{timezone.localtime(step):%Y-%m-%d %H:%M}" for step in steps]
 
 
-def _time_axis(view: View, steps: int) -> dict[str, Any]:
+def _time_axis(view: View, steps: set[datetime]) -> dict[str, Any]:
+    """At least a week of days or eight hours long, so that a first day's bar does not fill the chart."""
     axis: dict[str, Any] = {"type": "date", "tickformat": "%H:%M" if view.hourly else "%-d %b"}
-    return axis | {"dtick": _step_ms(view)} if steps < 4 else axis
+    step = timedelta(milliseconds=_step_ms(view))
+    if steps and max(steps) - min(steps) < 7 * step:
+        axis |= {"dtick": _step_ms(view), "range": _wall_clock([max(steps) - 7.5 * step, max(steps) + step / 2])}
+    return axis
 
 
 def _step_ms(view: View) -> int:
@@ -41,8 +46,9 @@ def grades_over_time(mix: list[GradeShare], view: View) -> Chart:
                 "hovertemplate": "%{x}: %{y:,} boards",
             }
         )
-    steps_shown = len({step for part in mix for step in part.by_step})
-    layout = {"barmode": "stack", "xaxis": _time_axis(view, steps_shown), "yaxis": {"title": {"text": "Boards"}}}
+    xaxis = _time_axis(view, {step for part in mix for step in part.by_step})
+    yaxis = {"title": {"text": "Boards"}, "autorangeoptions": {"include": 5}}  # so that no tick is half a board
+    layout = {"barmode": "stack", "xaxis": xaxis, "yaxis": yaxis}
     return {"data": traces, "layout": layout}
 
 
@@ -59,12 +65,16 @@ def rates_over_time(rates: list[ClassRate], view: View) -> Chart:
                 "y": [rate.affected[step] / rate.searched[step] for step in steps],
                 "text": [f"{rate.affected[step]:,} of {rate.searched[step]:,} boards" for step in steps],
                 "customdata": [view.link(defect=rate.kind.id, **view.during(step)) for step in steps],
-                "line": {"color": rate.kind.colour, "width": 2},
+                "line": {
+                    "color": rate.kind.colour,
+                    "width": 2,
+                    "dash": "dot" if rate.kind.id in DERIVED_CLASSES else None,
+                },
                 "marker": {"symbol": _SYMBOLS[rank % len(_SYMBOLS)], "size": 7},
                 "visible": rate.defects > 0 or "legendonly",
                 "hovertemplate": "%{x}: %{y:.0%}, %{text}",
             }
         )
     yaxis = {"title": {"text": "Boards affected"}, "tickformat": ".0%"}
-    steps_shown = max((len(rate.searched) for rate in rates), default=0)
-    return {"data": traces, "layout": {"xaxis": _time_axis(view, steps_shown), "yaxis": yaxis}}
+    xaxis = _time_axis(view, {step for rate in rates for step in rate.searched})
+    return {"data": traces, "layout": {"xaxis": xaxis, "yaxis": yaxis}}

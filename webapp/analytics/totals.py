@@ -40,7 +40,7 @@ def _tally(changes: Changes, board: Board, sign: int) -> None:
     # An unproven class is stored only where it was found, so it has no rate: that would always be 100%.
     counts = {name: count for name, count in board.defect_counts.items() if name not in board.unproven_classes}
     for span, start in starts.items():
-        for name, count in {"": sum(board.defect_counts.values()), **counts}.items():
+        for name, count in {"": sum(board.defect_counts.values()), **counts, **board.derived_counts}.items():
             sums = changes[(span.value, start, *shared, name)]
             for column, amount in enumerate((1, count > 0, count, round(board.length_mm or 0))):
                 sums[column] += sign * amount

@@ -2,6 +2,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from detection.derived import EDGE_WITHIN_MM, SMALL_UP_TO_MM
 from webapp.analytics import charts, summary
 from webapp.analytics.models import Total
 from webapp.boards.filters import Scope
@@ -20,14 +21,17 @@ def overview(request: HttpRequest) -> HttpResponse:
     unfinished = Scope(view.filters, Board.objects.exclude(status=Board.Status.DONE)).qs
     statuses = dict(unfinished.values_list("status").annotate(Count("pk")))
     failed = statuses.pop(Board.Status.FAILED, 0)
-    measured = {rate.kind.id for rate in rates}
+    measured, version = {rate.kind.id for rate in rates}, active_version()
     context = {
         "form": scope.form,
         "headline": summary.headline(totals),
         "mix": mix,
         "commonest": max(mix, key=lambda part: part.boards, default=None),
         "rates": rates,
-        "not_measured": [name for name in active_version().card["classes"] if name not in measured],
+        "not_measured": [name for name in version.card["classes"] if name not in measured],
+        "derived": [name for name in version.derived_classes if name in measured],
+        "edge_within_mm": EDGE_WITHIN_MM,
+        "small_up_to_mm": SMALL_UP_TO_MM,
         "grades_chart": charts.grades_over_time(mix, view),
         "rates_chart": charts.rates_over_time(rates, view),
         "step": "hour" if view.hourly else "day",

@@ -5,10 +5,11 @@ from typing import Any
 
 import django_filters as filters
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from detection.classes import CATALOGUE, describe
+from detection.derived import DERIVED_CLASSES
 from webapp.boards.models import Board, Defect, Line, Lot
 from webapp.display import grade_label
 from webapp.grades.models import RuleSetVersion
@@ -40,6 +41,7 @@ def _grades() -> Choices:
 
 def _classes() -> Choices:
     known = {name for names in ModelVersion.objects.values_list("card__classes", flat=True) for name in names}
+    known |= set(DERIVED_CLASSES)
     return [
         (name, describe(name).label.capitalize())
         for name in dict.fromkeys([*CATALOGUE, *sorted(known)])
@@ -98,7 +100,10 @@ class BoardFilter(Scope):
         return boards.filter(grade="", rule_set__isnull=False) if grade == NO_GRADE else boards.filter(grade=grade)
 
     def with_defect(self, boards: QuerySet[Board], name: str, defect_class: str) -> QuerySet[Board]:
-        return boards.filter(Exists(Defect.objects.filter(side__board=OuterRef("pk"), defect_class=defect_class)))
+        of_class = Q(defect_class=defect_class)
+        if defect_class in DERIVED_CLASSES:
+            of_class |= Q(**{defect_class: True})
+        return boards.filter(Exists(Defect.objects.filter(of_class, side__board=OuterRef("pk"))))
 
     def in_state(self, boards: QuerySet[Board], name: str, state: str) -> QuerySet[Board]:
         return boards.filter(**_SHOW[state][1])

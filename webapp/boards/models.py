@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from detection.board import SIDES
+from detection.imaging.picture import is_flipped
 from detection.imaging.resample import Source
 from detection.imaging.scale import Axis, Scale
 from webapp.grades.models import RuleSetVersion
@@ -86,6 +87,7 @@ class Board(models.Model):
     incomplete = models.BooleanField(default=False)
     off_size = models.BooleanField(default=False)
     defect_counts = models.JSONField(default=dict)  # by class; zero for one that was looked for and not found
+    derived_counts = models.JSONField(default=dict)  # the knots among those that are also edge or small knots
     unproven_classes = models.JSONField(default=list)  # found, though the model cannot be trusted to find them all
 
     class Meta:
@@ -141,6 +143,12 @@ class Side(models.Model):
     def scale(self, scale: Scale) -> None:
         self.mm_per_px_x, self.mm_per_px_y, self.length_axis = scale.x, scale.y, scale.length_axis
 
+    def svg_points(self, defect: "Defect") -> str:
+        """A defect's corners on this inspected side's picture, in millimetres."""
+        flipped = self.scale and is_flipped(self.scale)
+        width_mm = self.layout["width_mm"] if self.layout else 0
+        return " ".join(f"{x:.1f},{width_mm - y if flipped else y:.1f}" for x, y in defect.corners_mm)
+
     def sources(self) -> list[Source | None]:
         """A reader for each frame by number, and None for each that has not come."""
         files = dict(self.scans.values_list("frame", "file"))
@@ -175,6 +183,8 @@ class Defect(models.Model):
     length_mm = models.FloatField()
     width_mm = models.FloatField()
     angle_deg = models.FloatField()
+    edge_knot = models.BooleanField(default=False)  # the derived classes
+    small_knot = models.BooleanField(default=False)
 
     class Meta:
         ordering = ("side_id", "number")

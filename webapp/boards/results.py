@@ -1,20 +1,23 @@
 """Stores what was found on a board, and grades it from what is stored."""
 
 from collections import Counter
+from typing import cast
 
 from detection.board import SIDES, SideName, describe_defects
 from detection.board import Board as MeasuredBoard
+from detection.derived import derive
 from detection.geometry import Defects, smallest_rectangles
 from detection.grading import grade
 from detection.imaging.layout import Layout
 from detection.sides import InspectedSide, assemble
 from webapp.boards.models import Board, Defect, Lot, Side
 from webapp.grades.presets import default_rule_set
+from webapp.registry.models import ModelVersion
 
 OFF_SIZE_SHARE = 0.1
 
 
-def store_side(side: Side, outcome: InspectedSide | str) -> None:
+def store_side(side: Side, outcome: InspectedSide | str, version: ModelVersion) -> None:
     """Replaces a side's result with new findings, or with why there are none. `side` is as it was when inspected."""
     Defect.objects.filter(side=side).delete()
     if isinstance(outcome, str):
@@ -25,6 +28,9 @@ def store_side(side: Side, outcome: InspectedSide | str) -> None:
         names = dict(side.scans.values_list("frame", "original_name")) if outcome.problems else {}
         side.problem = " ".join(f"{names[at] or f'Frame {at}'}: {why}" for at, why in outcome.problems.items())
         rows = describe_defects(outcome.defects, corners_mm=outcome.defects.corners_mm.round(2).tolist())
+        derived = derive(outcome.defects, cast(SideName, side.name), outcome.layout.width_mm, version.card["classes"])
+        for number, row in enumerate(rows):
+            row |= {name: bool(holds[number]) for name, holds in derived.items()}
         Defect.objects.bulk_create(
             Defect(side=side, number=number, defect_class=row.pop("class"), **row) for number, row in enumerate(rows)
         )
@@ -55,7 +61,7 @@ def regrade(board: Board) -> None:
     seen = measured(board)
     if seen is None:
         board.rule_set = board.length_mm = board.width_mm = board.thickness_mm = None
-        board.grade, board.verdict, board.defect_counts = "", {}, {}
+        board.grade, board.verdict, board.defect_counts, board.derived_counts = "", {}, {}, {}
         board.at_best = board.incomplete = board.off_size = False
         return
     board.rule_set = (board.lot and board.lot.rule_set) or (board.line and board.line.rule_set) or default_rule_set()
@@ -67,6 +73,12 @@ def regrade(board: Board) -> None:
     found = Counter(name for defects in seen.sides.values() for name in defects.classes.tolist())
     board.defect_counts = dict.fromkeys(sorted(seen.checked_classes), 0) | found
     board.unproven_classes = sorted(set(found) - seen.checked_classes)
+    board.derived_counts = _derived_counts(board)
+
+
+def _derived_counts(board: Board) -> dict[str, int]:
+    names = board.model_version.derived_classes if board.model_version else []
+    return {name: Defect.objects.filter(side__board=board, **{name: True}).count() for name in names}
 
 
 def size_faults(board: Board) -> list[str]:

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from detection.board import SIDES
 from detection.geometry import ROUND_BELOW
 from detection.imaging.layout import Layout
-from detection.imaging.picture import is_flipped, side_picture
+from detection.imaging.picture import side_picture
 from webapp.accounts.access import qa_only
 from webapp.boards.filters import BoardFilter
 from webapp.boards.models import Board, Side
@@ -51,7 +51,6 @@ def _side_view(side: Side, reasons: list[dict[str, Any]]) -> dict[str, Any]:
     if side.layout is None or side.scale is None:
         return view
     limiting = {number for reason in reasons if reason["side"] == side.name for number in reason["defects"]}
-    width_mm, flipped = side.layout["width_mm"], is_flipped(side.scale)
     view["defects"] = [
         {
             "defect": defect,
@@ -60,7 +59,7 @@ def _side_view(side: Side, reasons: list[dict[str, Any]]) -> dict[str, Any]:
             "across_mm": sum(y for _, y in defect.corners_mm) / 4,
             "angle_deg": round(defect.angle_deg) % 180,
             "is_round": defect.length_mm < ROUND_BELOW * defect.width_mm,
-            "points": " ".join(f"{x:.1f},{width_mm - y if flipped else y:.1f}" for x, y in defect.corners_mm),
+            "points": side.svg_points(defect),
         }
         for defect in side.defects.all()
     ]

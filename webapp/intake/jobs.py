@@ -80,7 +80,7 @@ def finish(job: Job, version: ModelVersion, outcomes: Sequence[tuple[Side, Inspe
         return
     with recounting(board):
         for side, outcome in outcomes:
-            store_side(side, outcome)
+            store_side(side, outcome, version)
         board.model_version = version
         regrade(board)
         if stale_sides(board, version):  # more of it arrived while it was inspected

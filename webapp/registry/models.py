@@ -1,5 +1,7 @@
 from django.db import models
 
+from detection.classes import describe
+from detection.derived import DERIVED_CLASSES
 from detection.model_file import Card
 
 
@@ -23,3 +25,9 @@ class ModelVersion(models.Model):
     @property
     def checked_classes(self) -> frozenset[str]:
         return Card.model_validate(self.card).checked_classes
+
+    @property
+    def derived_classes(self) -> list[str]:
+        """Those that it does not find itself, if it can be trusted to find the knots that they are derived from."""
+        finds_knots = any(describe(name).knot for name in self.checked_classes)
+        return [name for name in DERIVED_CLASSES if finds_knots and name not in self.card["classes"]]

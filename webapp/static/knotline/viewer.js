@@ -18,7 +18,8 @@ function openViewer(section) {
   const boxes = overlay.appendChild(strip.querySelector(".boxes").cloneNode(true));
   const polygons = [...boxes.children];
   const bounds = new Map(polygons.map((polygon) => [polygon.dataset.number, polygon.getBBox()]));
-  for (const { dataset } of polygons) {
+  const limits = (polygon) => polygon.classList.contains("limiting");
+  const labels = [...polygons.filter(limits), ...polygons.filter((polygon) => !limits(polygon))].map(({ dataset }) => {
     const box = bounds.get(dataset.number);
     const label = boxes.appendChild(document.createElementNS(overlay.namespaceURI, "text"));
     const above = box.y > width / 2;
@@ -27,6 +28,19 @@ function openViewer(section) {
     label.setAttribute("x", box.x + box.width / 2);
     label.setAttribute("y", above ? box.y : box.y + box.height);
     label.setAttribute("dy", above ? "-0.5em" : "1.2em");
+    return label;
+  });
+
+  // Where two labels would overlap, the one whose defect limits the grade stays.
+  function thinLabels(pxPerMm) {
+    const placed = [];
+    for (const label of labels) {
+      const [x, y] = ["x", "y"].map((name) => label.getAttribute(name) * pxPerMm);
+      const spot = { x, y: y + 12 * parseFloat(label.getAttribute("dy")), reach: 3.7 * label.textContent.length };
+      const crowded = placed.some((other) => Math.abs(other.x - x) < other.reach + spot.reach && Math.abs(other.y - spot.y) < 14);
+      label.classList.toggle("crowded", crowded);
+      if (!crowded) placed.push(spot);
+    }
   }
 
   function follow() {
@@ -35,6 +49,7 @@ function openViewer(section) {
     overlay.setAttribute("viewBox", `${view.x} ${view.y} ${view.width} ${view.height}`);
     overlay.style.setProperty("--label-size", `${12 / pxPerMm}px`);
     overlay.classList.toggle("far", pxPerMm < LABELS_FROM_PX_PER_MM);
+    thinLabels(pxPerMm);
     const window = strip.querySelector(".window");
     window.setAttribute("x", view.x);
     window.setAttribute("width", view.width);
@@ -58,7 +73,7 @@ function openViewer(section) {
 
   viewer.addHandler("update-viewport", follow);
   viewer.addHandler("open", () => {
-    show(polygons.filter((polygon) => polygon.classList.contains("limiting")).slice(0, 1).map((polygon) => polygon.dataset.number), true);
+    show(polygons.filter(limits).slice(0, 1).map((polygon) => polygon.dataset.number), true);
     follow();
     section.dataset.ready = "";
   });
