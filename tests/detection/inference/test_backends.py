@@ -1,0 +1,58 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+
+from detection.errors import InputError
+from detection.inference.backends import choose_device
+from detection.inference.detector import Detector
+from detection.inference.torch_backend import TorchBackend
+from detection.model_file import bundled_models, find_model, parse_model, read_model
+from detection.synthetic import SCALE
+from tests.support import ROOT, SCALE_OPTIONS, knotty_board, sources
+
+
+def test_torch_finds_what_openvino_finds(detector):
+    model = read_model(find_model("default"))
+    with_torch = Detector(model.card, TorchBackend(model, "cuda" if torch.cuda.is_available() else "cpu"))
+    ours, theirs = (each.on_side(sources(knotty_board().frames()), SCALE).defects for each in (detector, with_torch))
+    assert len(ours) == len(theirs) == 2
+    assert np.abs(ours.boxes_mm[:, :4] - theirs.boxes_mm[:, :4]).max() < 1.5
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has CUDA")
+def test_asking_for_cuda_where_there_is_none_says_so(monkeypatch):
+    monkeypatch.setenv("KNOTLINE_DEVICE", "cuda")
+    with pytest.raises(InputError, match="no CUDA device"):
+        choose_device()
+
+
+def test_the_cpu_path_needs_no_torch_django_telemetry_or_network(tmp_path, monkeypatch):
+    (tmp_path / "a.jpg").write_bytes(knotty_board().jpeg())
+    monkeypatch.setenv("KNOTLINE_DEVICE", "cpu")
+    script = """
+import atexit, sys, workers.cli
+used = set()
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and used.add(event))
+unwanted = "torch", "django", "openvino_telemetry"
+atexit.register(lambda: print(sorted(used | {name for name in unwanted if sys.modules.get(name)})))
+workers.cli.main()
+"""
+    command = [sys.executable, "-c", script, "detect", tmp_path, *SCALE_OPTIONS]
+    line, used = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert "dead_knot" in line and used == "[]"
+
+
+def test_the_default_model_is_small_and_credits_its_data():
+    path = bundled_models()["default"]
+    card = read_model(path).card
+    assert path.stat().st_size < 15e6
+    assert "Kodytek" in card.training["credit"] and "blue_stain" in card.unproven
+
+
+@pytest.mark.parametrize("spoil", [lambda data: data[:-100], lambda data: b"", lambda data: b"\x80\x04" + data])
+def test_a_damaged_model_file_is_refused(spoil):
+    with pytest.raises(InputError, match="not a Knotline model file"):
+        parse_model(spoil(find_model("default").read_bytes()), "mine")

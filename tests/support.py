@@ -1,0 +1,54 @@
+"""Boards and files for the tests."""
+
+import io
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from detection.geometry import Defects, box_corners
+from detection.synthetic import Wood, generate
+
+ROOT = Path(__file__).parent.parent
+REAL_DATA = ROOT.parent / "shared" / "data"
+SCALE_OPTIONS = ["--mm-per-px", "0.4,0.6", "--length-axis", "y"]
+
+
+def boxes(*rows, confidence=1.0):
+    """Defects from rows of class, centre x, centre y, length, width and degrees."""
+    shapes = [(*row[1:5], np.radians(row[5])) for row in rows]
+    return Defects.of([row[0] for row in rows], box_corners(shapes), confidence)
+
+
+@cache
+def board_with(*rows, length_mm=800, seed=1):
+    """Clear wood, 150 mm wide, with just these defects."""
+    clear = Wood(length_mm, knots_per_m=0, cracks_per_m=0, resin_per_m=0, pith_chance=0)
+    return generate(seed, clear, boxes(*rows))
+
+
+def knotty_board(seed=1):
+    """800 mm long, and grade 2 by EN 1611-1 for its dead knot of about 33 mm."""
+    return board_with(("dead_knot", 200, 50, 34, 30, 90), ("live_knot", 600, 100, 20, 16, 90), seed=seed)
+
+
+def encoded(pixels, suffix=".png"):
+    return cv2.imencode(suffix, pixels)[1].tobytes()
+
+
+def empty_belt(rows=500, columns=430):
+    return np.random.default_rng(0).normal((28, 24, 16), 3, (rows, columns, 3)).clip(0, 255).astype(np.uint8)
+
+
+def sources(frames):
+    return [frame and (lambda frame=frame: frame) for frame in frames]
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return file.getvalue()
