@@ -30,6 +30,8 @@ class OpenVinoBackend:
         self._idle: queue.LifoQueue[openvino.InferRequest] = queue.LifoQueue()
         for _ in range(CORES):
             self._idle.put(compiled.create_infer_request())
+        # OpenVINO sets up its NumPy bindings in the first call, and deadlocks if two threads make that call at once.
+        self(np.zeros((64, 64, 3), np.uint8))
 
     def __call__(self, window: Pixels) -> NDArray[np.float32]:
         request = self._idle.get()
