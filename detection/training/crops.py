@@ -16,7 +16,7 @@ from detection.errors import InputError
 from detection.imaging.decode import Pixels, read_header
 from detection.imaging.layout import BELT_BGR
 from detection.imaging.resample import load_image
-from detection.imaging.scale import MAX_MM_PER_PX, MIN_MM_PER_PX, Scale
+from detection.imaging.scale import Scale
 from detection.labels.sample import Sample
 from detection.networks.architectures import find_architecture
 from detection.training.augment import relight, repaint_belt
@@ -81,13 +81,11 @@ class Crops(Dataset[dict[str, Any]]):
 
     def _load(self, sample: Sample, zoom: NDArray[np.float64]) -> tuple[Pixels, list[NDArray[np.float64]]]:
         """Zooms by misstating the scale, so that a zoomed crop is resampled once and is as sharp as a real scan."""
-        data, stated = (
-            sample.image.read_bytes(),
-            np.clip(zoom * [self.scale.x, self.scale.y], MIN_MM_PER_PX, MAX_MM_PER_PX),
-        )
+        data = sample.image.read_bytes()
         try:
-            pixels = load_image(data, Scale(stated[0], stated[1], self.scale.length_axis), self.recipe.mm_per_px).pixels
-        except InputError:  # zoomed, a whole board can pass the limit on size
+            stated = Scale(self.scale.x * zoom[0], self.scale.y * zoom[1], self.scale.length_axis)
+            pixels = load_image(data, stated, self.recipe.mm_per_px).pixels
+        except InputError:  # zoomed, an image can pass the limits on scale or size
             pixels = load_image(data, self.scale, self.recipe.mm_per_px).pixels
         return pixels, [self.scale.along_first(outline) * pixels.shape[1::-1] for outline in sample.outlines]
 
