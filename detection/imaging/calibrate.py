@@ -30,5 +30,7 @@ def scale_from_size(
     if not any(frames):
         raise InputError(next(iter(problems.values())))
     layout = measure(frames, _MM_PER_PX)
+    if length_mm and not layout.complete:
+        raise InputError("Part of the side was not seen, so its known length cannot give the scale.")
     across *= width_mm / layout.width_mm
     return Scale.on_board(along * length_mm / layout.length_mm if length_mm else across, across, length_axis)

@@ -60,8 +60,8 @@ def memory_for(header: Header) -> AbstractContextManager[object]:
 
 def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[Any]:
     """BGR pixels at the file's own bit depth. They come out up to `may_shrink_by` times smaller, for less work."""
-    flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH
-    if data.startswith(b"\xff\xd8"):
+    flags, is_jpeg = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH, data.startswith(b"\xff\xd8")
+    if is_jpeg:
         flags = next((flag for factor, flag in _SHRINK.items() if factor <= may_shrink_by), flags)
     elif may_shrink_by >= 2:  # spares a full-size copy; beyond a half, OpenCV would skip pixels instead of averaging
         flags |= cv2.IMREAD_REDUCED_COLOR_2
@@ -69,7 +69,8 @@ def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[Any]:
         pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     except cv2.error:
         pixels = None
-    if pixels is None:
+    # A JPEG that was closed early still decodes, with mid-grey for the rows that it lacks.
+    if pixels is None or (is_jpeg and (pixels[-1] == 128).all() and (pixels[0] != 128).any()):
         raise InputError("The image is cut short or damaged.")
     if pixels.dtype not in (np.uint8, np.uint16):
         raise InputError(f"The image holds {pixels.dtype} samples. Save it with 8 or 16 bits per channel.")

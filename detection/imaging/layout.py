@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from detection.geometry import Floats
 from detection.imaging.decode import Pixels
-from detection.imaging.outline import find_outline
+from detection.imaging.outline import Outline, find_outline, is_blank
 from detection.imaging.resample import Frame, check_extent
 
 _STRETCH_MM = 200  # a board is taken to be straight for this far
@@ -58,12 +58,13 @@ def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
         (outline.bottom_px - outline.top_px) * across_mm,
         (outline.bottom_px + outline.top_px) / 2 * across_mm,
     )
-    wood = np.flatnonzero(outline.wood)
+    seen = outline.wood & ~np.isin(owner, [number for number, frame in present.items() if is_blank(frame.pixels)])
+    wood = np.flatnonzero(seen if seen.any() else outline.wood)
     start_mm, end_mm = x_mm[wood[0]], min(x_mm[wood[-1]] + mm_per_px, origins[-1])
     width_mm = float(np.median(widths[wood]))
     # Where a dark knot or wane bites into one edge, the middle of the visible wood is not the board's middle.
     off = np.abs(widths - width_mm)
-    trusted = outline.wood & (off <= max(1.5, np.percentile(off[wood], 60)))
+    trusted = np.isin(np.arange(len(off)), wood) & (off <= max(1.5, np.percentile(off[wood], 60)))
 
     stretches = []
     for number in present:
@@ -83,7 +84,7 @@ def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
     return Layout(
         length_mm=round(end_mm - start_mm, 1),
         width_mm=round(width_mm / np.hypot(1, slope), 1),
-        complete=not (lost or _ends_in_blank_frame(joined, owner, wood)),
+        complete=not (lost or _ends_in_blank_frame(joined, owner, wood, outline)),
         stretches=stretches,
     )
 
@@ -101,12 +102,19 @@ def _centre_at(node_mm: float, x_mm: Floats, centres_mm: Floats) -> float:
     return float(y.mean() - x.mean() * ((x - x.mean()) @ y) / (len(x) * x.var()))
 
 
-def _ends_in_blank_frame(joined: Pixels, owner: NDArray[np.intp], wood: NDArray[np.intp]) -> bool:
-    """Wood that stops exactly at a seam, next to a frame of one flat shade, went on where the camera saw nothing."""
+def _ends_in_blank_frame(joined: Pixels, owner: NDArray[np.intp], wood: NDArray[np.intp], outline: Outline) -> bool:
+    """Wood that stops exactly at a seam, next to a frame that does not show the belt, went on unseen."""
     for inside, outside in ((wood[0], wood[0] - 1), (wood[-1], wood[-1] + 1)):
         if 0 <= outside < len(owner) and owner[outside] != owner[inside]:
-            beyond = np.median(joined[::8, owner == owner[outside]])
-            if beyond < 6 or beyond > 249:
+            rows = np.arange(len(joined))
+            beside = (rows < outline.top_px[inside] - 3) | (rows > outline.bottom_px[inside] + 3)
+            beyond = joined[:, owner == owner[outside]]
+            if not beside.any():
+                if not 12 < np.median(beyond) < 240:
+                    return True
+                continue
+            belt, there = (np.median(part[beside], (0, 1)) for part in (joined[:, owner == owner[inside]], beyond))
+            if np.abs(belt - there).max() > 4 + 0.2 * belt.max():
                 return True
     return False
 

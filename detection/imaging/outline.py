@@ -29,7 +29,7 @@ class Outline:
 
 
 def find_outline(pixels: Pixels, mm_per_px: float) -> Outline:
-    sample = cv2.blur(np.ascontiguousarray(pixels[:, ::STEP_PX]), (1, 3))
+    sample = _sampled(pixels)
     height, length = pixels.shape[:2]
     for belt in _border_colours(sample):
         if outline := _outline_against(belt, pixels, sample, mm_per_px):
@@ -40,6 +40,10 @@ def find_outline(pixels: Pixels, mm_per_px: float) -> Outline:
     if not wood.any():
         raise NoBoardError("Unusable image: it is blown out to white.")
     return Outline(wood, np.zeros(length), np.full(length, float(height)))
+
+
+def _sampled(pixels: Pixels) -> Pixels:
+    return cv2.blur(np.ascontiguousarray(pixels[:, ::STEP_PX]), (1, 3))
 
 
 def _warmth(bgr: NDArray[np.floating]) -> float:
@@ -149,19 +153,29 @@ def _require_wood(sample: Pixels) -> None:
     colour = _colour(sample)
     if colour.max() < 6:
         raise NoBoardError("Unusable image: it is black.")
-    if _could_be_wood(colour) and _warmth(colour) > 0.08:
-        return
-    if _could_be_wood(colour) and _has_grain(sample):
+    if _could_be_wood(colour) and (_has_grain(sample) if _shows_grain(sample) else _warmth(colour) > 0.08):
         return
     if colour.max() >= _WHITE:
         raise NoBoardError("Unusable image: it is blown out to white.")
     raise NoBoardError("No board found: the image shows only the belt.")
 
 
-def _has_grain(sample: Pixels) -> bool:
-    """How wood shows to a grey camera: its pattern carries on further along the board than across it."""
-    if min(sample.shape[:2]) < 16:
+def is_blank(pixels: Pixels) -> bool:
+    """Whether a frame has neither an edge nor grain, as when a flash fails or the sensor is dazzled."""
+    profile = cv2.resize(pixels, (1, len(pixels)), interpolation=cv2.INTER_AREA)[:, 0].astype(int)
+    if np.abs(profile[6:] - profile[:-6]).max(initial=0) > 12:
         return False
+    sample = _sampled(pixels)
+    return not _has_grain(sample) if _shows_grain(sample) else bool(sample.std((0, 1)).max() < 0.5)
+
+
+def _shows_grain(sample: Pixels) -> bool:
+    """Whether it is large enough that grain would show."""
+    return min(sample.shape[:2]) >= 16
+
+
+def _has_grain(sample: Pixels) -> bool:
+    """What tells wood from a belt of its colour: its pattern carries on further along the board than across it."""
     pattern = sample[..., 0].astype(np.float32)
     pattern -= pattern.mean(1, keepdims=True)  # a line camera draws dead straight streaks on an empty belt too
     pattern -= cv2.blur(pattern, (1, 9))

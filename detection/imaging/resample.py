@@ -67,15 +67,24 @@ def load_side(
 
 def _resample(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
     header = read_header(data)
-    size_mm = (header.width_px * scale.x, header.height_px * scale.y)
-    length_mm, width_mm = size_mm if scale.length_axis == "x" else size_mm[::-1]
-    check_extent(length_mm, width_mm)
-    size_px = (max(1, round(size_mm[0] / mm_per_px)), max(1, round(size_mm[1] / mm_per_px)))
+    check_extent(*_extent_mm(header, scale))
     # Defects are thin across the board, so full detail is kept there; along it, a coarser pixel shows everything.
     may_shrink_by = min(mm_per_px / scale.across, 1.5 * mm_per_px / scale.along, header.width_px, header.height_px)
     with memory_for(header):
-        pixels = _resize(decode(data, may_shrink_by), size_px)
-    return Frame(cv2.transpose(pixels) if scale.length_axis == "y" else pixels, header, length_mm, width_mm)
+        pixels = decode(data, may_shrink_by)
+        if (pixels.shape[1] - pixels.shape[0]) * (header.width_px - header.height_px) < 0:
+            # The two libraries look for an orientation in different places, and the pixels have the last word.
+            header = replace(header, width_px=header.height_px, height_px=header.width_px)
+            check_extent(*_extent_mm(header, scale))
+        size_mm = header.width_px * scale.x, header.height_px * scale.y
+        pixels = _resize(pixels, (max(1, round(size_mm[0] / mm_per_px)), max(1, round(size_mm[1] / mm_per_px))))
+    return Frame(cv2.transpose(pixels) if scale.length_axis == "y" else pixels, header, *_extent_mm(header, scale))
+
+
+def _extent_mm(header: Header, scale: Scale) -> tuple[float, float]:
+    """Along the board, and across it."""
+    x_mm, y_mm = header.width_px * scale.x, header.height_px * scale.y
+    return (x_mm, y_mm) if scale.length_axis == "x" else (y_mm, x_mm)
 
 
 def _resize(pixels: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:

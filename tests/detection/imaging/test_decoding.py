@@ -134,3 +134,15 @@ def test_a_bad_file_gets_its_reason_after_ultralytics_has_patched_pillow():
     import_module("detection.networks.yolo")
     with pytest.raises(InputError, match="not a readable"):
         check_image(b"not an image")
+
+
+def test_a_jpeg_that_was_closed_early_is_cut_short():
+    data = knotty_board().jpeg()
+    with pytest.raises(InputError, match="cut short"):
+        load_image(data[: len(data) // 2] + b"\xff\xd9", SCALE, 0.48)
+
+
+def test_an_orientation_that_only_one_library_reads_does_not_stretch_the_board():
+    file, pixels = io.BytesIO(), knotty_board().pixels
+    Image.fromarray(pixels).save(file, "JPEG", xmp=b'<rdf:Description tiff:Orientation="6"/>')
+    assert load_image(file.getvalue(), SCALE, 0.48).length_mm == pytest.approx(len(pixels) * SCALE.y)

@@ -62,6 +62,9 @@ def test_empty_belt_before_and_after_the_board_is_not_part_of_it():
     ("pixels", "reason"),
     [
         (empty_belt(), "No board found"),
+        (empty_belt() + np.uint8([2, 12, 26]), "No board found"),
+        (empty_belt()[..., ::-1].astype(np.uint16) * 128, "No board found"),
+        (np.full((300, 400, 3), (200, 255, 255), np.uint8), "Unusable image: it is blown out"),
         (empty_belt() + 170, "No board found"),
         (np.full((300, 400, 3), 128, np.uint8), "No board found"),
         (np.zeros((300, 400, 3), np.uint8), "Unusable image: it is black"),
@@ -75,7 +78,7 @@ def test_a_picture_without_wood_is_never_a_board(pixels, reason):
 
 
 @pytest.mark.parametrize("position", [0, 1, 2])
-@pytest.mark.parametrize("shade", [None, 0, 255])
+@pytest.mark.parametrize("shade", [None, 0, 9, 245, 255, (200, 255, 255)])
 def test_a_missing_black_or_white_frame_leaves_the_side_incomplete(position, shade):
     frames = thirds()
     frames[position] = None if shade is None else np.full_like(frames[position], shade)
@@ -117,3 +120,8 @@ def test_the_picture_is_in_true_proportion_and_not_mirrored():
     assert picture.shape[1] / picture.shape[0] == pytest.approx(800 / 150, rel=0.02)
     darkest = cv2.minMaxLoc(cv2.blur(picture[..., 1], (40, 40)))[2]
     assert np.multiply(darkest, 800 / picture.shape[1]) == pytest.approx([200, 150 - 50], abs=10)
+
+
+def test_a_known_length_gives_no_scale_for_a_side_that_lacks_a_frame():
+    with pytest.raises(InputError, match="known length"):
+        scale_from_size(sources([None, *knotty_board().frames()[1:]]), "y", 150, 800)
