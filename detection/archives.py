@@ -1,5 +1,6 @@
 """Reads zip files within limits. Member names are only ever names: nothing is written where they point."""
 
+import lzma
 import stat
 import zipfile
 import zlib
@@ -31,7 +32,7 @@ class Archive:
     def __init__(self, file: Path | IO[bytes]) -> None:
         try:
             self._zip = zipfile.ZipFile(file)
-        except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
             raise InputError("The zip file is cut short or damaged.") from error
         entries = self._zip.infolist()
         unpacked, packed = sum(entry.file_size for entry in entries), sum(entry.compress_size for entry in entries)
@@ -59,7 +60,7 @@ class Archive:
             raise InputError("The zip file uses an unusual compression. Zip it again with Deflate.") from error
         except RuntimeError as error:
             raise InputError("The zip file needs a password. Zip it again without one.") from error
-        except (zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
+        except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError) as error:
             raise InputError("The file is damaged inside the zip file.") from error
 
 

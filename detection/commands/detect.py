@@ -93,7 +93,10 @@ def _image_line(path: Path, detector: Detector, scale: Scale, min_confidence: fl
 def _board_lines(
     folder: Path, images: list[Path], detector: Detector, scale: Scale, min_confidence: float | None
 ) -> Iterator[Result]:
-    for name, sides in group_folder(folder, images).items():
+    boards, strays = group_folder(folder, images)
+    for stray in strays:
+        print(f"{stray}: Left out, since its name has no frame number.", file=sys.stderr)
+    for name, sides in boards.items():
         inspected = {}
         for side, numbered in sides.items():
             paths, has_gaps = spaced(numbered)

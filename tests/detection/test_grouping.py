@@ -24,6 +24,8 @@ def grouped(*names, mode="names"):
         ("дошка 7 é.JPG", ("дошка 7 é", "top", None)),
         ("IMG_0001.jpg", ("IMG_0001", "top", None)),
         ("worktop_3.jpg", ("worktop_3", "top", None)),
+        ("Left over/B1.jpg", ("Left over/B1", "top", None)),
+        ("B17_bottom/4.jpg", ("B17", "bottom", 4)),
         ("top/B17.jpg", ("B17", "top", None)),
         ("scans/Bottom/B17.jpg", ("scans/B17", "bottom", None)),
         ("bottom_B17.jpg", ("B17", "bottom", None)),
@@ -53,7 +55,7 @@ def test_every_file_lands_in_exactly_one_place(names, mode):
     placed = [
         name for sides in grouped(*names, mode=mode).values() for side in sides.values() for name in side.values()
     ]
-    assert sorted(placed) == sorted(names)
+    assert sorted(filter(None, placed)) == sorted(names)
 
 
 @pytest.mark.parametrize(
@@ -63,9 +65,29 @@ def test_every_file_lands_in_exactly_one_place(names, mode):
         ([1, 2, 3], [1, 2, 3], False),
         ([451, 452], [451, 452], False),
         ([0, 1, 3, 4], [0, 1, None, 3, 4], True),
-        ([2, 3, 4, 5, 6, 7], [2, 3, 4, 5, 6, 7], True),
         ([10, 2, 10**12], [2, 10, 10**12], True),
     ],
 )
 def test_missing_frame_numbers_are_noticed(numbers, frames, has_gaps):
     assert spaced({number: number for number in numbers}) == (frames, has_gaps)
+
+
+@pytest.mark.parametrize(
+    ("runs", "lost"),
+    [
+        ({"A": [1, 2]}, ""),
+        ({"A": [0, 1], "B": [1, 2]}, "B"),
+        ({"A": [3]}, "A"),
+        ({"A": range(11, 31)}, "A"),
+        ({"A": [1, 2], "B": [3, 4]}, ""),
+        ({"A": [451, 452]}, ""),
+    ],
+)
+def test_a_side_that_starts_late_has_lost_frames_unless_a_counter_explains_it(runs, lost):
+    boards = grouped(*(f"{board}_top_{number}.jpg" for board, numbers in runs.items() for number in numbers))
+    assert "".join(board for board, sides in boards.items() if spaced(sides["top"])[1]) == lost
+
+
+def test_a_time_after_the_frame_number_names_a_board_only_if_its_frames_share_it():
+    assert list(grouped("B17_top_0_101501.jpg", "B17_top_1_101502.jpg")) == ["B17"]
+    assert len(grouped(*(f"cam_top_{frame}_{time}.jpg" for frame in (0, 1) for time in (101501, 101733)))) == 2

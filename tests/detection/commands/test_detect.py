@@ -90,3 +90,10 @@ def test_a_damaged_frame_is_named_and_its_side_is_incomplete(knotline, tmp_path)
 def test_a_bad_option_is_explained(knotline, tmp_path, options, message):
     result = knotline("detect", tmp_path, *SCALE_OPTIONS, *options)
     assert result.status and message in result.err
+
+
+def test_a_stray_picture_is_not_joined_to_a_boards_frames(knotline, tmp_path):
+    write_frames(tmp_path, "{}.jpg", knotty_board().frames())
+    (tmp_path / "preview.jpg").write_bytes(knotty_board().jpeg())
+    result = knotline("detect", "--as-board", tmp_path, *SCALE_OPTIONS)
+    assert [line["length_mm"] for line in result.lines] == [pytest.approx(800, abs=2)] and "preview.jpg" in result.err
