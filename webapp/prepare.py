@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
 
+from webapp.analytics.totals import follow_time_zone
 from webapp.grades.presets import store_presets
 from webapp.registry.versions import store_bundled_models
 
@@ -13,3 +14,4 @@ def prepare_site() -> None:
         call_command("migrate", verbosity=0, interactive=False)
         store_presets()
         store_bundled_models()
+        follow_time_zone()

@@ -9,7 +9,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
@@ -21,12 +20,12 @@ from detection.imaging.scale import Scale
 from detection.synthetic import SCALE, Wood, generate
 from webapp.accounts.models import Role, User
 from webapp.boards.filters import period_start
-from webapp.boards.models import Board, Lot
+from webapp.boards.models import Board, Line, Lot
 from webapp.intake.cameras import add_camera
 from webapp.intake.models import Camera
 from webapp.intake.receive import Address, receive_scan
 
-USERNAME = "demo"
+USERNAME, LINE = "demo", "Demo line"
 DAYS, BOARDS_A_DAY = 14, 16
 _SUPPLIERS = {
     "Supplier A": Wood(
@@ -41,19 +40,20 @@ Delivery = Iterator[tuple[bytes, Address]]
 
 def start(real_scans: tuple[Path, Scale] | None) -> str:
     """Begins to send boards in the background, and returns a new password for the demo's user."""
-    marker = settings.DATA_DIR / "demo"
-    if not marker.exists() and (Board.objects.exists() or User.objects.exists()):
-        raise InputError("This site has real data, which a demo would mix with. Set KNOTLINE_DATA_DIR to a new folder.")
+    if not Line.objects.filter(name=LINE).exists() and (Board.objects.exists() or User.objects.exists()):
+        raise InputError(
+            "This site has real data, which a demo would mix with. Unset DATABASE_URL and KNOTLINE_DATA_DIR."
+        )
     if real_scans and not find_images(real_scans[0]):
         raise InputError(f"{real_scans[0]} holds no images.")
-    marker.touch()
+    Line.objects.get_or_create(name=LINE)
     password = secrets.token_hex(6)
     user = User.objects.get_or_create(username=USERNAME, role=Role.ADMINISTRATOR)[0]
     user.set_password(password)
     user.save()
     scale, delivery = (real_scans[1], _from_folder(real_scans[0])) if real_scans else (SCALE, _generated())
     name = f"Demo camera, {scale.x:g} × {scale.y:g} mm, along {scale.length_axis}"
-    camera = Camera.objects.filter(name=name).first() or add_camera(name, scale, "Demo line")[0]
+    camera = Camera.objects.filter(name=name).first() or add_camera(name, scale, LINE)[0]
     threading.Thread(target=_send, args=(camera, delivery), daemon=True).start()
     return password
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import UTC
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db import connection, transaction
@@ -26,15 +26,17 @@ def _no_changes() -> Changes:
     return defaultdict(lambda: [0] * len(SUMS))
 
 
+def _day_start(at: datetime) -> datetime:
+    return timezone.localtime(at).replace(hour=0, minute=0, second=0, microsecond=0, fold=0).astimezone(UTC)
+
+
 def _tally(changes: Changes, board: Board, sign: int) -> None:
     if board.rule_set_id is None:
         return
     at = board.scanned_at.astimezone(UTC)
     starts = {
         Total.Span.QUARTER_HOUR: at.replace(minute=at.minute // 15 * 15, second=0, microsecond=0),
-        Total.Span.DAY: timezone.localtime(at)
-        .replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
-        .astimezone(UTC),
+        Total.Span.DAY: _day_start(at),
     }
     shared = (board.line_id or 0, board.lot_id or 0, board.rule_set_id, board.grade, board.at_best, board.incomplete)
     # An unproven class is stored only where it was found, so it has no rate: that would always be 100%.
@@ -81,3 +83,10 @@ def rebuild() -> None:
             cursor.execute(f"LOCK TABLE {_TABLE} IN EXCLUSIVE MODE")
     Total.objects.all().delete()
     count(Board.objects.defer("verdict").iterator(), +1)
+
+
+def follow_time_zone() -> None:
+    """Days are the mill's, so they are counted again when its time zone has changed."""
+    days = Total.objects.filter(span=Total.Span.DAY).values_list("scanned_at", flat=True).distinct()
+    if any(day != _day_start(day) for day in days):
+        rebuild()

@@ -1,6 +1,10 @@
+from typing import Any
+
 from django.contrib import admin
+from django.http import HttpRequest
 
 from webapp.boards.models import Line, Lot
+from webapp.boards.results import flag_sizes
 
 
 @admin.register(Line)
@@ -12,3 +16,7 @@ class LineAdmin(admin.ModelAdmin):
 class LotAdmin(admin.ModelAdmin):
     list_display = ("name", "supplier", "species", "length_mm", "width_mm", "thickness_mm", "rule_set")
     search_fields = ("name", "supplier", "species")
+
+    def save_model(self, request: HttpRequest, obj: Lot, form: Any, change: bool) -> None:
+        obj.save()
+        flag_sizes(obj)

@@ -49,7 +49,13 @@ class Lot(models.Model):
     length_mm = models.FloatField("nominal length, mm", null=True, blank=True, validators=[MinValueValidator(1)])
     width_mm = models.FloatField("nominal width, mm", null=True, blank=True, validators=[MinValueValidator(1)])
     thickness_mm = models.FloatField("nominal thickness, mm", null=True, blank=True, validators=[MinValueValidator(1)])
-    rule_set = models.ForeignKey(RuleSetVersion, models.PROTECT, null=True, blank=True)
+    rule_set = models.ForeignKey(
+        RuleSetVersion,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        help_text="Boards that are graded already keep their grade.",
+    )
     generated = models.BooleanField(default=False, editable=False)  # drawn by the demo, not scanned
 
     class Meta:

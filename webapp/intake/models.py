@@ -50,6 +50,7 @@ class Upload(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     confirmed_at = models.DateTimeField(null=True)
     lot = models.ForeignKey(Lot, models.PROTECT, null=True)
+    started_lot = models.BooleanField(default=False)
     other_files = models.PositiveIntegerField(default=0)  # labels and notes that came along with the images
     known_width_mm = models.FloatField(null=True)  # set when the scale comes from the boards' size
     known_length_mm = models.FloatField(null=True)

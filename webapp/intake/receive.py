@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from detection.board import SideName
@@ -46,14 +47,14 @@ def _file_scan(camera: Camera, scan: Scan, address: Address) -> Board:
     # Locking the line stops two frames of a new board from each starting one.
     line, now = Line.objects.select_for_update(no_key=True).get(pk=camera.line_id), timezone.now()
     name, last = address.board or f"scan-{scan.sha256[:12]}", address.last or address.frame is None
-    namesakes = Board.objects.filter(
-        line=line, name=name, upload=None, last_scan_at__gte=now - timedelta(minutes=line.reuse_minutes)
-    ).order_by("-pk")
+    # A board that is still receiving past the window has been waiting out an outage.
+    current = Q(last_scan_at__gte=now - timedelta(minutes=line.reuse_minutes)) | Q(status=Board.Status.RECEIVING)
+    namesakes = Board.objects.filter(current, line=line, name=name, upload=None).order_by("-pk")
     same = {"sides__name": address.side, "sides__scans__frame": scan.frame, "sides__scans__sha256": scan.sha256}
     if repeated := namesakes.filter(**same).first():
         return repeated
 
-    lot = Lot.objects.get_or_create(name=address.lot)[0] if address.lot else None
+    lot = _lot_named(address.lot) if address.lot else None
     board = namesakes.select_for_update(no_key=True).first()
     side = board.sides.filter(name=address.side).first() if board else None
     frames = list(side.scans.values_list("frame", flat=True)) if side else []
@@ -80,6 +81,11 @@ def _file_scan(camera: Camera, scan: Scan, address: Address) -> Board:
         board.scanned_at = min(board.scanned_at, address.scanned_at or board.scanned_at)
         settle(board)
     return board
+
+
+def _lot_named(name: str) -> Lot:
+    known = Lot.objects.filter(name=name).first() or Lot.objects.filter(name__iexact=name).first()
+    return known or Lot.objects.get_or_create(name=name)[0]
 
 
 def _fits(frame: int, last: bool, side: Side, frames: list[int]) -> bool:

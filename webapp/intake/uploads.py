@@ -16,7 +16,7 @@ from detection.archives import Archive, relative_name
 from detection.board import SideName
 from detection.errors import InputError
 from detection.files import is_clutter, is_image_name
-from detection.grouping import Mode, board_name, group, read_name
+from detection.grouping import Mode, board_name, group
 from detection.imaging.decode import MAX_BYTES, check_image
 from detection.imaging.resample import Source
 from detection.imaging.scale import Axis, Scale
@@ -29,6 +29,10 @@ from webapp.storage import delete_stored, store_scan
 MAX_FILES = 100_000
 _LABELS_AND_NOTES = {".txt", ".yaml", ".yml", ".json", ".xml", ".csv", ".md"}
 Grouping = list[tuple[str, dict[SideName, dict[int, UploadedFile | None]]]]
+
+
+class UploadClosedError(Exception):
+    """It was confirmed or discarded while files were still arriving."""
 
 
 def add_files(upload: Upload, files: Iterable[tuple[str, IO[bytes]]]) -> None:
@@ -74,22 +78,22 @@ def _add_image(upload: Upload, path: str, read: Source) -> None:
         upload.files.get_or_create(path=path, sha256="", problem=str(error))
         return
     sha256 = hashlib.sha256(data).hexdigest()
-    if not upload.files.filter(sha256=sha256, path=path).exists():  # a browser may send a group again
-        file = store_scan(data, header.format)
-        upload.files.create(path=path, file=file, sha256=sha256, width_px=header.width_px, height_px=header.height_px)
+    file = store_scan(data, header.format)
+    with transaction.atomic():  # the lock orders this against a group that is sent again, and against confirming
+        if not Upload.objects.select_for_update(no_key=True).filter(pk=upload.pk, confirmed_at=None).first():
+            delete_stored([file])
+            raise UploadClosedError
+        if upload.files.filter(sha256=sha256, path=path).exists():
+            delete_stored([file])
+        else:
+            size = {"width_px": header.width_px, "height_px": header.height_px}
+            upload.files.create(path=path, file=file, sha256=sha256, **size)
 
 
 def grouping(upload: Upload, mode: Mode) -> Grouping:
     """Each board's name, with its files by side and frame. A rejected frame is None, so that it is missed."""
-    files: list[tuple[PurePosixPath, UploadedFile | None]]
-    files = [(PurePosixPath(file.path), file) for file in upload.files.filter(problem="")]
-    boards = group(files, mode)
-    by_spelling = {key.casefold(): sides for key, sides in boards.items()}
-    for path in map(PurePosixPath, upload.files.exclude(problem="").values_list("path", flat=True)):
-        if is_image_name(path):
-            board, side, frame = read_name(path, mode)
-            if frame is not None and (frames := by_spelling.get(board.casefold(), {}).get(side)):
-                frames.setdefault(frame, None)
+    files = [(PurePosixPath(file.path), None if file.problem else file) for file in upload.files.all()]
+    boards = group([(path, file) for path, file in files if file or is_image_name(path)], mode)
     return [(board_name(key, f"upload-{upload.pk}"), sides) for key, sides in boards.items()]
 
 
@@ -115,6 +119,7 @@ def confirm(pk: int, details: Details) -> None:
     upload = Upload.objects.select_for_update().filter(pk=pk, confirmed_at=None).first()
     if upload is None:
         return
+    upload.started_lot = details.lot.pk is None
     details.lot.save()
     upload.lot, upload.confirmed_at = details.lot, timezone.now()
     upload.known_width_mm, upload.known_length_mm = details.known_width_mm, details.known_length_mm
@@ -132,4 +137,6 @@ def delete(pk: int) -> None:
     names = list(upload.files.exclude(file="").values_list("file", flat=True))
     upload.boards.all().delete()
     upload.delete()
+    if upload.started_lot:  # so that a lot with a mistyped size can be entered again
+        Lot.objects.filter(pk=upload.lot_id or 0, board=None, upload=None).delete()
     transaction.on_commit(partial(delete_stored, names))

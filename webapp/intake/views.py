@@ -41,7 +41,10 @@ def add_files(request: HttpRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=pk, confirmed_at=None)
     files, paths = request.FILES.getlist("files"), request.POST.getlist("paths")
     names = paths if len(paths) == len(files) else [file.name or "" for file in files]
-    uploads.add_files(upload, zip(names, files, strict=True))
+    try:
+        uploads.add_files(upload, zip(names, files, strict=True))
+    except uploads.UploadClosedError as error:
+        raise Http404 from error
     return HttpResponse(status=204)
 
 

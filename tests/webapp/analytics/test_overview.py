@@ -7,7 +7,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from tests.support import board_with, empty_belt, encoded, knotty_board
 from webapp.analytics.models import KEY, SUMS, Total
-from webapp.analytics.totals import rebuild
+from webapp.analytics.totals import follow_time_zone, rebuild
 from webapp.boards.models import Board, Lot
 from webapp.intake import jobs, uploads
 from workers.inspection import work
@@ -116,3 +116,11 @@ def test_edge_and_small_knots_are_charted_and_filtered_but_not_counted_twice(qa,
         (rate,) = (rate for rate in page["rates"] if rate.kind.id == name)
         assert (rate.defects, rate.boards) == (1, 2)
         assert [board.name for board in qa.get(rate.link).context["page"]] == ["both"]
+
+
+def test_days_are_counted_again_when_the_time_zone_changes(camera, settings):
+    camera.push(knotty_board().jpeg(), scanned_at="2024-10-26T22:20:00Z")
+    work()
+    settings.TIME_ZONE = "UTC"
+    follow_time_zone()
+    assert {total.scanned_at for total in Total.objects.filter(span="day")} == {datetime(2024, 10, 26, tzinfo=UTC)}

@@ -53,3 +53,10 @@ def test_downtime_is_not_quiet_time(camera, pass_time):
     assert camera.read(url)["status"] == "receiving"
     pass_time(14)
     assert camera.read(url)["status"] == "done"
+
+
+def test_a_board_goes_on_after_an_outage_longer_than_the_reuse_window(camera, pass_time):
+    frames = knotty_board().frames()
+    (url,) = set(camera.push_frames(frames, [0, 1], lot="L7"))
+    pass_time(7200, site_is_up=False)
+    assert camera.push_frames(frames, [2], lot="l7") == [url]

@@ -1,3 +1,5 @@
+import io
+
 import cv2
 import pytest
 from django.core.files.storage import default_storage
@@ -6,6 +8,7 @@ from pytest_django.asserts import assertContains
 from tests.support import encoded, knotty_board, zipped
 from webapp.boards.models import Board, Lot
 from webapp.grades.models import RuleSetVersion
+from webapp.intake import uploads
 from workers.inspection import work
 
 
@@ -140,4 +143,19 @@ def test_deleting_an_upload_removes_its_boards_and_files(qa, drop, confirm, djan
     assert default_storage.exists(name)
     with django_capture_on_commit_callbacks(execute=True):
         qa.post(f"/uploads/{upload.pk}/delete/")
-    assert not (Board.objects.exists() or default_storage.exists(name))
+    assert not (Board.objects.exists() or Lot.objects.exists() or default_storage.exists(name))
+
+
+def test_files_that_arrive_after_confirming_are_refused_and_not_silently_kept(drop, confirm):
+    confirm(upload := drop({"a.jpg": knotty_board().jpeg()}))
+    with pytest.raises(uploads.UploadClosedError):
+        uploads.add_files(upload, [("b.jpg", io.BytesIO(knotty_board(2).jpeg()))])
+    assert upload.files.count() == 1
+
+
+def test_correcting_a_lots_size_clears_its_boards_flags(as_role, drop, confirm):
+    confirm(drop({"a.jpg": knotty_board().jpeg()}), width_mm=100)
+    work()
+    assert Board.objects.get().off_size
+    as_role("administrator").post(f"/admin/boards/lot/{Lot.objects.get().pk}/change/", {"name": "L1", "width_mm": 150})
+    assert not Board.objects.get().off_size

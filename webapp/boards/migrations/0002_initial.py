@@ -41,7 +41,11 @@ class Migration(migrations.Migration):
             model_name="lot",
             name="rule_set",
             field=models.ForeignKey(
-                blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to="grades.rulesetversion"
+                blank=True,
+                help_text="Boards that are graded already keep their grade.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="grades.rulesetversion",
             ),
         ),
         migrations.AddField(

@@ -90,6 +90,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("confirmed_at", models.DateTimeField(null=True)),
+                ("started_lot", models.BooleanField(default=False)),
                 ("other_files", models.PositiveIntegerField(default=0)),
                 ("known_width_mm", models.FloatField(null=True)),
                 ("known_length_mm", models.FloatField(null=True)),

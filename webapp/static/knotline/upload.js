@@ -23,6 +23,7 @@ function post(url, group = [], onProgress = () => {}) {
     request.onerror = () => reject(new Error("The connection to the server was lost."));
     request.onload = () => {
       if (!request.responseURL.endsWith(url)) reject(new Error("You were logged out. Log in again in another tab."));
+      else if (request.status === 404) reject(new Error("This upload was confirmed or discarded meanwhile. Start a new one."));
       else if (request.status >= 300) reject(new Error(`The server answered ${request.status} ${request.statusText}.`));
       else resolve(request.response);
     };
@@ -85,9 +86,12 @@ async function filesIn(entry) {
 async function upload(listing) {
   if (idle.hidden) return;
   [idle.hidden, busy.hidden, error.hidden, status.textContent] = [true, false, true, "Reading the files"];
+  const form = document.getElementById("details") ?? {};
+  form.inert = true; // confirming now would leave out the files that are still on their way
   try {
     await send(await listing);
   } catch (failure) {
+    form.inert = false;
     [idle.hidden, busy.hidden, error.hidden, error.textContent] = [false, true, false, failure.message];
   }
 }
