@@ -1,6 +1,6 @@
 """Runs a detector over labelled images and scores it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from detection.errors import InputError
 from detection.geometry import Defects, smallest_rectangles
@@ -9,6 +9,9 @@ from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
 from detection.labels.sample import Sample
 from detection.metrics.matching import Matches, Overlap, match
+from detection.metrics.scores import Scores, score
+from detection.model_file import Card
+from detection.networks.architectures import find_architecture
 from detection.threads import in_parallel
 
 MIN_CONFIDENCE = 0.005
@@ -33,3 +36,17 @@ def match_samples(
         return match(detector.in_frame(frame, MIN_CONFIDENCE), labelled_defects(sample, frame, scale), overlap)
 
     return in_parallel(inspect, samples)
+
+
+def score_matches(matches: Sequence[Matches], card: Card) -> Scores:
+    """Angle error does not apply to an axis-aligned network, whose angles are not predictions."""
+    scores = score(matches, card.thresholds)
+    if not find_architecture(card.architecture).oriented:
+        for entry in scores.classes.values():
+            entry.angle_error_deg, entry.angles_measured, entry.round_left_out = None, 0, 0
+    return scores
+
+
+def score_samples(detector: Detector, samples: Iterable[Sample], scale: Scale) -> Scores:
+    results = match_samples(detector, samples, scale)
+    return score_matches([result for result in results if isinstance(result, Matches)], detector.card)

@@ -11,11 +11,11 @@ from tqdm import tqdm
 from detection.archives import as_folder
 from detection.commands.options import add_model, add_scale, read_scale
 from detection.errors import InputError
-from detection.evaluation import match_samples
+from detection.evaluation import match_samples, score_matches
 from detection.inference.detector import Detector
 from detection.labels.yolo import read_yolo
 from detection.metrics.matching import Matches, Overlap
-from detection.metrics.scores import Scores, score
+from detection.metrics.scores import Scores
 from detection.model_file import find_model
 
 
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
         print(problem, file=sys.stderr)
     if not matches:
         raise InputError("No labelled image could be read.")
-    scores = score(matches, detector.card.thresholds)
+    scores = score_matches(matches, detector.card)
     counts = {"overlap": args.overlap, "images": len(matches), "unlabelled_images": len(labelled.unlabelled)}
     if args.json:
         print(json.dumps(counts | scores.model_dump()))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from detection.errors import InputError
+from detection.evaluation import score_samples
 from detection.imaging.resample import load_image
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
@@ -14,7 +15,6 @@ from detection.model_file import SUFFIX
 from detection.networks.cost import measure_cost
 from detection.training.ablation_table import Row
 from detection.training.data import TrainingData
-from detection.training.package import score_samples
 from detection.training.recipe import Recipe
 from detection.training.run import OnEpoch, plan_of, train
 

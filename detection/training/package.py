@@ -8,16 +8,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.errors import InputError
-from detection.evaluation import match_samples
+from detection.evaluation import score_samples
 from detection.imaging.decode import Pixels
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
 from detection.inference.openvino_backend import OpenVinoBackend
 from detection.labels.sample import Sample
-from detection.metrics.scores import ClassScore, Scores, score
+from detection.metrics.scores import ClassScore, Scores
 from detection.model_file import Card, Graph, Model
-from detection.networks.architectures import find_architecture
 from detection.networks.runnable import Runnable
 from detection.training.crops import Crops
 from detection.training.export import export_graphs
@@ -67,16 +65,6 @@ def validated(
     card.validation = {"images": len(validation), "int8_loss": _steady_map50(in_float) - _steady_map50(in_int8)}
     card.validation |= scores.model_dump()
     return Model(card, weights, graph)
-
-
-def score_samples(detector: Detector, samples: Sequence[Sample], scale: Scale) -> Scores:
-    """Angle error does not apply to an axis-aligned network, whose angles are not predictions."""
-    results = match_samples(detector, samples, scale)
-    scores = score([result for result in results if not isinstance(result, InputError)], detector.card.thresholds)
-    if not find_architecture(detector.card.architecture).oriented:
-        for entry in scores.classes.values():
-            entry.angle_error_deg, entry.angles_measured, entry.round_left_out = None, 0, 0
-    return scores
 
 
 def _compact(weights: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from detection.evaluation import score_samples
 from detection.labels.yolo import read_yolo
 from detection.synthetic import SCALE
-from detection.training.package import score_samples
 
 
 @pytest.mark.parametrize(("architecture", "applies"), [("msfe-obb", True), ("deformable", False)])
