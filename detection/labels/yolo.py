@@ -65,13 +65,17 @@ def _class_names(labels: Path, root: Path) -> list[str]:
 def _yaml_names(path: Path) -> list[str]:
     try:
         # Only the names are wanted, and "D:\data" in another entry is not valid YAML.
-        document = yaml.safe_load(read_text(path).replace("\\", "/"))
+        document = yaml.safe_load(read_text(path).replace("\\", "/").replace("\xa0", " ").expandtabs(2))
         names = document.get("names", []) if isinstance(document, dict) else []
         if isinstance(names, dict):
             by_index = {int(index): name for index, name in names.items()}
             names = [by_index[index] for index in range(len(by_index))]
+        if isinstance(names, list) and None in names:
+            raise ValueError(f"class {names.index(None)} has no name.")
         return [str(name) for name in names] if isinstance(names, list) else []
-    except (yaml.YAMLError, KeyError, ValueError) as error:
+    except KeyError as error:
+        raise InputError(f"{path.name} names no class {error}. Number the names from 0, without gaps.") from error
+    except (yaml.YAMLError, TypeError, ValueError) as error:
         raise InputError(f"{path.name} does not list class names numbered from 0: {error}") from error
 
 

@@ -79,3 +79,16 @@ def test_a_faulty_label_file_is_named(tmp_path, labels, message):
 def test_class_names_are_never_assumed(tmp_path):
     with pytest.raises(InputError, match="no class names"):
         dataset(tmp_path, "0 0.5 0.5 0.2 0.1", ("notes.md", ""))
+
+
+@pytest.mark.parametrize("yaml", ["names:\n\t0: knot\n\t1: crack", "names:\xa0[knot,\xa0crack]"])
+def test_class_names_may_be_typed_with_tabs_or_pasted_from_a_page(tmp_path, yaml):
+    assert dataset(tmp_path, "1 0.5 0.5 0.2 0.1", ("data.yaml", yaml)).classes == ["knot", "crack"]
+
+
+@pytest.mark.parametrize(
+    ("yaml", "message"), [("names: {0: knot, 1: }", "class 1 has no name"), ("names: {0: a, 2: b}", "names no class 1")]
+)
+def test_a_class_without_a_name_is_pointed_out(tmp_path, yaml, message):
+    with pytest.raises(InputError, match=message):
+        dataset(tmp_path, "0 0.5 0.5 0.2 0.1", ("data.yaml", yaml))
