@@ -21,7 +21,8 @@ def test_windows_cover_any_length_with_overlap(length):
 def test_a_large_knot_comes_out_once_and_whole_wherever_seams_and_windows_fall(detector, x):
     found = detector.on_side(sources(board_with(("dead_knot", x, 75, 46, 40, 0)).frames(100)), SCALE).defects
     assert found.centre_mm.tolist() == [pytest.approx([x, 75], abs=3)]
-    assert found.length_mm[0] == pytest.approx(46, rel=0.2)
+    uncut = detector.on_side(sources([board_with(("dead_knot", 65, 75, 46, 40, 0), length_mm=130).jpeg()]), SCALE)
+    assert 46 * 0.9 < found.length_mm[0] == pytest.approx(uncut.defects.length_mm.max(), rel=0.1)
 
 
 @pytest.mark.parametrize("x", [330, 400, 470])
