@@ -73,13 +73,18 @@ def _distance(pixels: Pixels, belt: Floats, by_warmth: bool = False) -> Pixels:
 
 
 def _blown_out(rows: Pixels) -> NDArray[np.bool_]:
-    return (rows.min(2) >= _WHITE).all(0)
+    return rows.min(0).min(1) >= _WHITE  # down the columns first, which NumPy does many times faster
+
+
+def _lit(rows: Pixels) -> NDArray[np.bool_]:
+    """Columns that are all white or all black say nothing."""
+    return ~_blown_out(rows) & (rows.max(0).max(1) > 8)
 
 
 def _outline_against(belt: Floats, pixels: Pixels, sample: Pixels, mm_per_px: float) -> Outline | None:
     """The board, if `belt` is a belt's colour and something board-like stands out from it."""
     distance = _distance(sample, belt)
-    lit = ~_blown_out(sample) & (sample.max((0, 2)) > 8)  # frames that are all white or all black say nothing
+    lit = _lit(sample)
     if not lit.any():
         return None
     split, _ = cv2.threshold(distance[:, lit], 0, 255, cv2.THRESH_OTSU)
@@ -113,9 +118,7 @@ def _outline_against(belt: Floats, pixels: Pixels, sample: Pixels, mm_per_px: fl
     columns, traced = np.arange(pixels.shape[1]), np.flatnonzero(found) * STEP_PX
     top_px, bottom_px = np.interp(columns, traced, top[found]), np.interp(columns, traced, bottom[found])
     rows = pixels[(top_px + np.linspace(0.1, 0.9, 12)[:, None] * (bottom_px - top_px)).astype(int), columns]
-    wood_columns = (
-        ((_distance(rows, belt, by_warmth) > threshold).mean(0) > 0.4) & ~_blown_out(rows) & (rows.max((0, 2)) > 8)
-    )
+    wood_columns = ((_distance(rows, belt, by_warmth) > threshold).mean(0) > 0.4) & _lit(rows)
     near_traced = np.convolve(np.repeat(found, STEP_PX), np.ones(2 * STEP_PX + 1))[STEP_PX:][: len(columns)] > 0
     wood_columns &= near_traced
     return Outline(wood_columns, top_px, bottom_px) if wood_columns.any() else None
