@@ -10,6 +10,7 @@ from detection.derived import DERIVED_CLASSES
 from webapp.analytics.summary import ClassRate, GradeShare, View
 
 Chart = dict[str, Any]
+_LINES_SHOWN = 6  # the rarer classes are a click away, in the legend
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "triangle-down", "star")
 
 
@@ -71,7 +72,7 @@ def rates_over_time(rates: list[ClassRate], view: View) -> Chart:
                     "dash": "dot" if rate.kind.id in DERIVED_CLASSES else None,
                 },
                 "marker": {"symbol": _SYMBOLS[rank % len(_SYMBOLS)], "size": 7},
-                "visible": rate.defects > 0 or "legendonly",
+                "visible": (rate.defects > 0 and rank < _LINES_SHOWN) or "legendonly",
                 "hovertemplate": "%{x}: %{y:.0%}, %{text}",
             }
         )
