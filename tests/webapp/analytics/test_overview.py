@@ -124,3 +124,11 @@ def test_days_are_counted_again_when_the_time_zone_changes(camera, settings):
     settings.TIME_ZONE = "UTC"
     follow_time_zone()
     assert {total.scanned_at for total in Total.objects.filter(span="day")} == {datetime(2024, 10, 26, tzinfo=UTC)}
+
+
+def test_a_long_list_is_shown_before_it_is_counted_and_every_page_can_be_reached(qa):
+    now = timezone.now()
+    Board.objects.bulk_create(Board(name=f"B{at}.", scanned_at=now, last_scan_at=now) for at in range(5200))
+    assertContains(qa.get("/boards/"), "At least 5,000")
+    assert qa.get("/boards/", {"count": 1}).text == "5,200"
+    assertContains(qa.get("/boards/", {"page": 104}), "B0.")
