@@ -30,8 +30,8 @@ def board_with(*rows, length_mm=800, seed=1):
 
 
 def knotty_board(seed=1):
-    """800 mm long, and grade 2 by EN 1611-1 for its dead knot of about 33 mm."""
-    return board_with(("dead_knot", 200, 50, 34, 30, 90), ("live_knot", 600, 100, 20, 16, 90), seed=seed)
+    """800 mm long, and grade 2 by EN 1611-1 for its dead knot, which is drawn at 26 mm and measures about 30."""
+    return board_with(("dead_knot", 200, 50, 28, 24, 90), ("live_knot", 600, 100, 20, 16, 90), seed=seed)
 
 
 def encoded(pixels, suffix=".png"):

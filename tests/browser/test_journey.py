@@ -41,7 +41,7 @@ def test_from_log_in_through_upload_to_the_graded_board(administrator, inspect_u
     page.locator(".reasons button", has_text="Dead knot").click()
     knot = page.locator(".overlay polygon.chosen")
     box = knot.bounding_box()
-    assert box["width"] / box["height"] == pytest.approx(30 / 34, rel=0.2)
+    assert box["width"] / box["height"] == pytest.approx(24 / 28, rel=0.2)
     page.get_by_label("Zoom in").click()
     wait_for(lambda: knot.bounding_box()["width"] > 1.3 * box["width"], 20)
 

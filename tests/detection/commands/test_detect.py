@@ -23,7 +23,7 @@ def test_an_image_line_has_corners_in_the_images_own_pixels(knotline, tmp_path):
     knot = line["defects"][0]
     expected = (board.defects.centre_mm[0] + board.origin_mm)[::-1] / [SCALE.x, SCALE.y]
     assert np.mean(knot["corners_px"], 0) == pytest.approx(expected, abs=5)
-    assert (knot["class"], knot["length_mm"]) == ("dead_knot", pytest.approx(34, rel=0.2))
+    assert (knot["class"], knot["length_mm"]) == ("dead_knot", pytest.approx(28, rel=0.2))
 
 
 def test_bad_files_are_named_and_the_others_go_on_in_natural_order(knotline, tmp_path):

@@ -29,11 +29,12 @@ def test_siou_is_the_box_loss_of_the_full_deformable_network_only(architecture, 
     assert (parts["box_loss"] == 0) == uses_siou
 
 
-@pytest.mark.parametrize("architecture", ["msfe-fpn-p3456", "deformable", "yolov10n-obb", "yolov10n", "yolo26n"])
+@pytest.mark.parametrize("architecture", ["msfe-fpn-p3456", "deformable", "yolov10n-obb", "yolov10m", "yolo26m"])
 @pytest.mark.parametrize("boxes", [[], [(30, 30, 20, 12, 0)]], ids=["clear wood", "a knot"])
 def test_the_loss_is_finite_in_bfloat16(architecture, boxes):
+    network = trainable(architecture)  # outside autocast, which would cache the biases before they are set
     with torch.autocast("cpu"):
-        losses, _ = trainable(architecture)(batch_with(*boxes))
+        losses, _ = network(batch_with(*boxes))
     assert losses.isfinite().all()
     assert (losses[0] > 0) == bool(boxes)
 
