@@ -75,13 +75,14 @@ def group(files: Iterable[tuple[PurePath, Item | None]], mode: Mode) -> Boards[I
     """Items by board, side and frame; a rejected file has None. One whose place is taken starts another board."""
     ordered = sorted(files, key=lambda file: (file[1] is None, natural_key(str(file[0]))))
     # A time that several frames share names their board; one that differs on every frame does not.
-    sharing = Counter(read_name(path, mode)[:2] for path, _ in ordered)
+    named = [read_name(path, mode)[:2] for path, _ in ordered]
+    sharing = Counter(named)
     boards: Boards[Item] = {}
     spellings: dict[str, str] = {}
     whole: set[tuple[str, SideName]] = set()
     copies: Counter[tuple[str, SideName, int | None]] = Counter()
-    for path, item in ordered:
-        board, side, frame = read_name(path, mode, stamped=sharing[read_name(path, mode)[:2]] == 1)
+    for (path, item), name in zip(ordered, named, strict=True):
+        board, side, frame = read_name(path, mode, stamped=sharing[name] == 1)
         key = first = spellings.setdefault(board.casefold(), board)
         if item is None:
             if frame is not None and side in boards.get(key, {}) and (key, side) not in whole:

@@ -59,12 +59,13 @@ def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
         (outline.bottom_px + outline.top_px) / 2 * across_mm,
     )
     seen = outline.wood & ~np.isin(owner, [number for number, frame in present.items() if is_blank(frame.pixels)])
-    wood = np.flatnonzero(seen if seen.any() else outline.wood)
+    seen = seen if seen.any() else outline.wood
+    wood = np.flatnonzero(seen)
     start_mm, end_mm = x_mm[wood[0]], min(x_mm[wood[-1]] + mm_per_px, origins[-1])
     width_mm = float(np.median(widths[wood]))
     # Where a dark knot or wane bites into one edge, the middle of the visible wood is not the board's middle.
     off = np.abs(widths - width_mm)
-    trusted = np.isin(np.arange(len(off)), wood) & (off <= max(1.5, np.percentile(off[wood], 60)))
+    trusted = seen & (off <= max(1.5, np.percentile(off[wood], 60)))
 
     stretches = []
     for number in present:

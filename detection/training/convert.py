@@ -7,6 +7,7 @@ import numpy as np
 
 from detection.classes import class_id
 from detection.errors import InputError
+from detection.imaging.decode import read_header
 from detection.imaging.resample import load_image
 from detection.imaging.scale import Scale
 from detection.inference.view import View
@@ -24,7 +25,7 @@ def convert_checkpoint(path: Path, samples: Sequence[Sample], scale: Scale, cred
     if not any(name in classes for sample in samples for name in sample.classes):
         raise InputError(f"The labels have none of the checkpoint's classes: {', '.join(checkpoint.names)}.")
     images = [sample.image for sample in samples[:: max(1, len(samples) // CALIBRATION_WINDOWS)]]
-    headers = [load_image(image.read_bytes(), scale, MM_PER_PX_RANGE[1]).header for image in images]
+    headers = [read_header(image.read_bytes()) for image in images]
     shrink = float(np.median([max(header.width_px, header.height_px) for header in headers])) / checkpoint.image_px
     seen = Scale(scale.x * shrink, scale.y * shrink, scale.length_axis)
     card = Card(

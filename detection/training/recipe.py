@@ -4,13 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from detection.model_file import MM_PER_PX_RANGE
+
 _CropSide = Annotated[int, Field(ge=64, le=2048, multiple_of=32)]
 
 
 class Recipe(BaseModel, frozen=True):
     architecture: str = "mobile-obb"
     pretrained: bool = True
-    mm_per_px: float = Field(0.48, ge=0.1, le=2)
+    mm_per_px: float = Field(0.48, ge=MM_PER_PX_RANGE[0], le=MM_PER_PX_RANGE[1])
     # Most of a frame is clear wood. A strip narrower than the board nearly doubles the defects seen per second.
     crop_px: tuple[_CropSide, _CropSide] = (320, 192)
     # Large knots decide grades, yet a mill's scans hold few. This share of the crops shows a knot enlarged.
