@@ -25,8 +25,8 @@ def relight(pixels: Pixels, rng: np.random.Generator) -> Pixels:
     pixels = cv2.transform(pixels, mix)
     if rng.random() < 0.3:
         pixels = cv2.LUT(pixels, (255 * np.linspace(0, 1, 256) ** rng.uniform(0.75, 1.35)).astype(np.uint8))
-    if rng.random() < 0.15:
-        pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.4, 1.6), sigmaY=rng.uniform(0.4, 1.2))
+    if rng.random() < 0.25:
+        pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.4, 1.6), sigmaY=rng.uniform(0.4, 1.4))
     if rng.random() < 0.1:
         noise = rng.standard_normal((*pixels.shape[:2], 1), np.float32) * rng.uniform(1, 6)
         pixels = np.clip(pixels + noise, 0, 255).astype(np.uint8)

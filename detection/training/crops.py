@@ -60,7 +60,7 @@ class Crops(Dataset[dict[str, Any]]):
         sample, focus = self.samples[int(rng.integers(len(self.samples)))], None
         if self.defects and rng.random() > _SHARE_ANYWHERE:
             sample, focus = self.defects[np.searchsorted(self.odds, rng.random() * self.odds[-1])]
-        zoom = np.exp(rng.uniform(-0.25, 0.28) + rng.normal(0, 0.07, 2)) if rng.random() < 0.6 else np.ones(2)
+        zoom = np.exp(rng.uniform(-0.4, 0.28) + rng.normal(0, 0.07, 2)) if rng.random() < 0.6 else np.ones(2)
         if self.enlargeable and rng.random() < self.recipe.enlarged_share:
             sample, focus, size_mm = self.enlargeable[int(rng.integers(len(self.enlargeable)))]
             zoom = np.full(2, np.clip(rng.uniform(*_ENLARGED_TO_MM) / size_mm, 1, _MOST_ZOOM))
