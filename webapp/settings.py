@@ -18,6 +18,13 @@ REDIS_URL: str = env.str("REDIS_URL", "")
 SITE_URL: str = env.str("KNOTLINE_URL", "").rstrip("/")
 TIME_ZONE = env.str("KNOTLINE_TIME_ZONE", "") or get_localzone_name() or "UTC"
 
+FTP_PORT: int = env.int("KNOTLINE_FTP_PORT", 0)
+FTP_DATA_PORTS: str = env.str("KNOTLINE_FTP_DATA_PORTS", "")
+FTP_ADDRESS: str = env.str("KNOTLINE_FTP_ADDRESS", "")
+FTP_CERTIFICATE: str = env.str("KNOTLINE_FTP_CERTIFICATE", "")
+MIN_FREE_GB: float = env.float("KNOTLINE_MIN_FREE_GB", 1)
+MAX_QUEUE: int = env.int("KNOTLINE_MAX_QUEUE", 10_000)
+
 
 def _stored_secret_key() -> str:
     path = DATA_DIR / "secret-key"
@@ -53,11 +60,19 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
 INSTALLED_APPS = [
     "webapp.accounts",
     "webapp.analytics",
+    "webapp.audit",
     "webapp.boards",
+    "webapp.evaluation",
     "webapp.grades",
     "webapp.heatmaps",
     "webapp.intake",
+    "webapp.mill",
+    "webapp.notices",
     "webapp.registry",
+    "webapp.review",
+    "webapp.rollout",
+    "webapp.status",
+    "webapp.tasks",
     "workers",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -93,7 +108,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "libraries": {"knotline": "webapp.display"},
+            "libraries": {"knotline": "webapp.display", "navigation": "webapp.navigation"},
         },
     }
 ]

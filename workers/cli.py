@@ -51,3 +51,7 @@ def _run_library_command(command: str) -> int:
         return 1
     except OSError as error:
         raise InputError(str(error)) from error
+
+
+if __name__ == "__main__":
+    main()

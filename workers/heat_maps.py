@@ -7,10 +7,9 @@ from detection.errors import InputError
 from detection.geometry import Defects
 from detection.imaging.layout import Layout
 from detection.imaging.picture import heat_picture
-from detection.model_file import parse_model
 from webapp.heatmaps import requests
 from webapp.heatmaps.models import HeatMap
-from webapp.storage import read_stored
+from workers.detectors import model_of
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +34,7 @@ def _draw(heat_map: HeatMap) -> dict[str, Any]:
 
     defect, side, version = heat_map.defect, heat_map.defect.side, heat_map.model_version
     assert side.scale, "a side with defects has been measured"
-    model = parse_model(read_stored(version.file.name), str(version))
+    model = model_of(version)
     shape = Defects.of([defect.defect_class], [defect.corners_mm])
     seen = explain(model, side.sources(), side.scale, Layout.model_validate(side.layout), shape)
     return {

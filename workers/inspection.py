@@ -2,12 +2,10 @@
 
 import faulthandler
 import logging
-import os
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 
 from django.db import DatabaseError, connection
 
@@ -17,56 +15,49 @@ from detection.imaging.calibrate import scale_from_size
 from detection.imaging.resample import Source
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
-from detection.model_file import parse_model
 from detection.sides import InspectedSide
 from webapp.boards.models import Board, Side
 from webapp.intake import jobs
 from webapp.intake.models import Job
 from webapp.intake.quiet import close_quiet_sides
-from webapp.registry.models import ModelVersion
-from webapp.registry.versions import active_version
-from webapp.storage import read_stored
+from webapp.registry.versions import active_version, version_for
+from workers.detectors import detector_of
 from workers.heat_maps import draw_next_heat_map
+from workers.shadow import grade_next_in_shadow
+from workers.tasks import start_waiting_tasks
 
 TIME_LIMIT_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
 def work(seconds: float = 2) -> int:
-    """Closes quiet sides, then takes boards and heat maps until none waits or the time is up. Zero if it was idle."""
+    """Takes whatever waits, most urgent first, until nothing does or the time is up. Zero if it was idle."""
+    detector_of(active_version())  # before claiming, so that a broken model uses up no board's attempts
     close_quiet_sides()
+    start_waiting_tasks()
     taken, deadline = 0, time.monotonic() + seconds
     while time.monotonic() < deadline:
-        version = active_version()
-        detector = _detector(version.file.name)  # before claiming, so that a broken model uses up no board's attempts
-        job = jobs.claim()
-        if job:
-            run_job(job, version, detector)
+        if job := jobs.claim():
+            run_job(job)
         # Someone is waiting for a heat map, so it goes ahead of uploads, though not of boards on the line.
         drew = (job is None or job.bulk) and draw_next_heat_map()
-        if not (job or drew):
+        if not (job or drew or grade_next_in_shadow()):
             break
         taken += 1
     return taken
 
 
-@lru_cache(maxsize=1)
-def _detector(file: str) -> Detector:
-    detector = Detector.of(parse_model(read_stored(file), file))
-    log.info("Loaded a %s model on %s in process %s.", detector.card.architecture, detector.device, os.getpid())
-    return detector
-
-
-def run_job(job: Job, version: ModelVersion, detector: Detector) -> None:
+def run_job(job: Job) -> None:
     """A process runs one job at a time, so a crash is that board's own and nothing else is blamed for it."""
     if job.attempts > jobs.MAX_ATTEMPTS:
         jobs.set_aside(job)
         return
     try:
         with _holding(job):
-            board = Board.objects.filter(pk=job.pk).first()
-            sides = jobs.stale_sides(board, version) if board else []
-            jobs.finish(job, version, [(side, _inspect(side, detector)) for side in sides])
+            if board := Board.objects.filter(pk=job.pk).first():
+                version = job.model_version or version_for(board.line_id)
+                sides, detector = jobs.stale_sides(board, version), detector_of(version)
+                jobs.finish(job, version, [(side, _inspect(side, detector)) for side in sides])
     except Exception as error:
         log.exception("Could not inspect board %s.", job.pk)
         jobs.release(job, type(error).__name__ + (f" ({error.strerror})" if isinstance(error, OSError) else ""))

@@ -45,7 +45,7 @@ def test_from_log_in_through_upload_to_the_graded_board(administrator, inspect_u
     page.get_by_label("Zoom in").click()
     wait_for(lambda: knot.bounding_box()["width"] > 1.3 * box["width"], 20)
 
-    page.get_by_role("link", name="Overview").click()
+    page.get_by_role("link", name="Dashboards").click()
     page.locator("[data-chart=grades-chart] .point").click(force=True)
     expect(page.locator("#count")).to_have_text("1")
 

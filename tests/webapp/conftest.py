@@ -8,6 +8,9 @@ from webapp.grades.presets import store_presets
 from webapp.intake.cameras import add_camera
 from webapp.intake.models import Upload
 from webapp.registry.versions import store_bundled_models
+from webapp.tasks import queue
+from webapp.tasks.models import Task
+from workers.tasks import run_task
 
 
 @pytest.fixture(scope="session")
@@ -66,6 +69,20 @@ def new_camera():
 @pytest.fixture
 def camera():
     return CameraClient()
+
+
+@pytest.fixture
+def run_tasks():
+    """Runs the waiting tasks here and now, and returns them as they ended."""
+
+    def run():
+        ended = []
+        while task := queue.claim(Task.Lane.values):
+            run_task(task)
+            ended.append(Task.objects.get(pk=task.pk))
+        return ended
+
+    return run
 
 
 @pytest.fixture

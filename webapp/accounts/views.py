@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 
 from webapp.accounts.first_user import may_set_up, needs_administrator
 from webapp.accounts.models import Role, User
+from webapp.audit.log import Area, record
 
 
 class LoginView(auth.LoginView):
@@ -36,5 +37,6 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     form = AdministratorForm(request.POST or None, instance=User(role=Role.ADMINISTRATOR))
     if form.is_valid():
         login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
+        record(form.instance, Area.USERS, f"Added user {form.instance} (administrator) by the one-time link.")
         return redirect("overview")
     return render(request, "accounts/setup.html", {"form": form})

@@ -11,29 +11,22 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from ninja import NinjaAPI, Query, Status
 from ninja.errors import ValidationError
-from ninja.security import HttpBearer
 
 from detection.board import board_line
 from detection.errors import InputError
 from detection.imaging.decode import MAX_BYTES
+from webapp.analytics.api import router as statistics
+from webapp.api.auth import CameraRequest, CameraToken
 from webapp.api.schemas import Accepted, BoardOut, Refusal, ScanQuery
+from webapp.boards.measured import measured
 from webapp.boards.models import Board
-from webapp.boards.results import measured
-from webapp.intake.models import Camera, token_digest
+from webapp.grades.api import router as grades
 from webapp.intake.receive import Address, receive_scan
-
-
-class CameraRequest(HttpRequest):
-    auth: Camera
-
-
-class CameraToken(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> Camera | None:
-        return Camera.objects.filter(token_sha256=token_digest(token.strip())).first()
-
 
 # The interactive page would load its scripts from the internet; the schema is at openapi.json.
 api = NinjaAPI(title="Knotline", version="1", auth=CameraToken(), urls_namespace="api", docs_url=None)
+api.add_router("", statistics)
+api.add_router("", grades)
 _BINARY = {"type": "string", "format": "binary"}
 _IMAGE_BODY = {
     "required": True,
@@ -103,6 +96,7 @@ def read_board(request: CameraRequest, pk: int) -> dict[str, Any]:
     return {
         **(board_line(seen) if seen else {}),
         **board.verdict,
+        "grade": board.grade or None,
         "id": board.name,
         "status": board.status,
         "problem": board.problem,

@@ -3,17 +3,18 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
+from webapp.audit.admin import AuditedAdmin
 from webapp.boards.models import Line, Lot
-from webapp.boards.results import flag_sizes
+from webapp.boards.sizes import flag_sizes
 
 
 @admin.register(Line)
-class LineAdmin(admin.ModelAdmin):
+class LineAdmin(AuditedAdmin):
     list_display = ("name", "rule_set", "quiet_seconds", "reuse_minutes")
 
 
 @admin.register(Lot)
-class LotAdmin(admin.ModelAdmin):
+class LotAdmin(AuditedAdmin):
     list_display = ("name", "supplier", "species", "length_mm", "width_mm", "thickness_mm", "rule_set")
     search_fields = ("name", "supplier", "species")
 

@@ -30,7 +30,7 @@ def panel(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "defect": defect,
         "side": defect.side,
-        "points": defect.side.svg_points(defect),
+        "points": defect.side.svg_points(defect.corners_mm),
         "form": form,
         "beside": beside,
         "maps": maps,

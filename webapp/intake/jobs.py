@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from detection.sides import InspectedSide
 from webapp.analytics.totals import recounting
 from webapp.boards.models import Board, Side
 from webapp.boards.results import regrade, store_side
+from webapp.boards.terms import own_terms, terms_in_force
 from webapp.broker import wake_workers
 from webapp.intake.models import Job
 from webapp.registry.models import ModelVersion
+from webapp.rollout.shadow import offer_to_trials
 
 LEASE = timedelta(seconds=12)
 RETRY_AFTER = timedelta(seconds=3)
@@ -25,8 +27,9 @@ def locked_board(pk: int) -> Board | None:
     return Board.objects.select_for_update(no_key=True).filter(pk=pk).first()
 
 
-def enqueue(boards: Sequence[Board]) -> None:
-    Job.objects.bulk_create([Job(board=board, bulk=bool(board.upload_id)) for board in boards], ignore_conflicts=True)
+def enqueue(boards: Sequence[Board], again_with: ModelVersion | None = None) -> None:
+    rows = [Job(board=board, bulk=bool(board.upload_id or again_with), model_version=again_with) for board in boards]
+    Job.objects.bulk_create(rows, ignore_conflicts=True)
     transaction.on_commit(wake_workers)
 
 
@@ -67,9 +70,10 @@ def release(job: Job, error: str) -> None:
 
 
 def stale_sides(board: Board, version: ModelVersion) -> list[Side]:
-    """Closed sides whose result is out of date. A board's sides are all inspected by one model."""
+    """Closed sides whose result is out of date. Those that QA has not reviewed are all by one model."""
     closed = board.sides.exclude(state=Side.State.OPEN)
-    return list(closed if board.model_version_id != version.pk else closed.exclude(inspected_revision=F("revision")))
+    changed = ~Q(inspected_revision=F("revision"))
+    return list(closed.filter(changed if board.model_version_id == version.pk else changed | Q(reviewed=False)))
 
 
 @transaction.atomic
@@ -82,10 +86,12 @@ def finish(job: Job, version: ModelVersion, outcomes: Sequence[tuple[Side, Inspe
         for side, outcome in outcomes:
             store_side(side, outcome, version)
         board.model_version = version
-        regrade(board)
+        regrade(board, own_terms(board) if job.model_version_id else terms_in_force(board))
         if stale_sides(board, version):  # more of it arrived while it was inspected
-            enqueue([board])
+            enqueue([board], job.model_version)
         settle(board)
+    if board.status == Board.Status.DONE and not job.bulk:
+        offer_to_trials(board)
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from detection.imaging.scale import MAX_MM_PER_PX, MIN_MM_PER_PX, Scale
 from webapp.boards.models import AXIS_CHOICES, NAME_LENGTH, Board, Line, Lot
+from webapp.registry.models import ModelVersion
 
 _PIXEL_SIZE = [MinValueValidator(MIN_MM_PER_PX), MaxValueValidator(MAX_MM_PER_PX)]
 
@@ -85,6 +86,7 @@ class Job(models.Model):
 
     board = models.OneToOneField(Board, models.CASCADE, primary_key=True)
     bulk = models.BooleanField(default=False)  # uploads wait for the boards that are on the line now
+    model_version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, db_index=False)  # to inspect it again
     attempts = models.PositiveIntegerField(default=0)
     free_at = models.DateTimeField(default=timezone.now)
     holder = models.CharField(max_length=32, blank=True)

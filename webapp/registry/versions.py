@@ -31,6 +31,11 @@ def active_version() -> ModelVersion:
     return ModelVersion.objects.get(active=True)
 
 
+def version_for(line_id: int | None) -> ModelVersion:
+    """The line's own, or else the site's."""
+    return (ModelVersion.objects.filter(line=line_id).first() if line_id else None) or active_version()
+
+
 def store_bundled_models() -> None:
     versions = {name: add_version(name, path.read_bytes()) for name, path in bundled_models().items()}
     if not ModelVersion.objects.filter(active=True).exists():

@@ -23,9 +23,9 @@ def test_a_worker_that_lost_its_lease_stores_nothing(camera, detector):
     slow = jobs.claim()
     let_leases_run_out()
     quick = jobs.claim()
-    run_job(slow, active_version(), detector)
+    run_job(slow)
     assert not Defect.objects.exists()
-    run_job(quick, active_version(), detector)
+    run_job(quick)
     assert (Board.objects.get().status, Defect.objects.count()) == ("done", 2)
 
 

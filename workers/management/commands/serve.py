@@ -20,6 +20,7 @@ from webapp.accounts.first_user import needs_administrator, setup_path
 from webapp.intake.quiet import HEARTBEAT_SECONDS, record_uptime
 from webapp.prepare import prepare_site
 from workers import demo
+from workers.chores import start_chores
 from workers.runner import start_runner
 
 MAX_BODY_BYTES = 4 * 2**30
@@ -61,6 +62,7 @@ class Command(BaseCommand):
         )
         record_uptime(restarted=True)
         threading.Thread(target=_keep_running, daemon=True).start()
+        start_chores()
 
         shown_host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         url = settings.SITE_URL or f"http://{shown_host}:{server_socket.getsockname()[1]}"

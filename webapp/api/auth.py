@@ -1,0 +1,15 @@
+"""A camera's token."""
+
+from django.http import HttpRequest
+from ninja.security import HttpBearer
+
+from webapp.intake.models import Camera, token_digest
+
+
+class CameraRequest(HttpRequest):
+    auth: Camera
+
+
+class CameraToken(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Camera | None:
+        return Camera.objects.filter(token_sha256=token_digest(token.strip())).first()

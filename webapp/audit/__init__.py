@@ -1,0 +1,1 @@
+"""Who changed models, rules, prices, grades, users and settings, and when."""

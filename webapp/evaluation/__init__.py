@@ -1,0 +1,1 @@
+"""Labelled batches, and how well each model version does on them."""

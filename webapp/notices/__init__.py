@@ -1,0 +1,1 @@
+"""What the site sends out: alerts, webhooks and email."""

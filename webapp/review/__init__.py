@@ -1,0 +1,1 @@
+"""QA's corrections of defects and grades."""

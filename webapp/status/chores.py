@@ -1,0 +1,3 @@
+from webapp.periodic import Chore
+
+CHORES: list[Chore] = []
