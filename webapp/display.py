@@ -1,4 +1,4 @@
-"""Template tags that give each class and grade one name and one colour everywhere."""
+"""Template tags that give each class and grade one name and one colour everywhere, and each amount its unit."""
 
 from typing import Any, NamedTuple
 
@@ -7,6 +7,8 @@ from django.forms import BoundField
 
 from detection.classes import DefectClass, describe
 from webapp.boards.models import Board
+from webapp.mill.models import Mill
+from webapp.units import Unit, Units, units_of
 
 register = template.Library()
 
@@ -59,6 +61,24 @@ def found_classes(board: Board) -> list[tuple[DefectClass, int]]:
 @register.filter
 def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
+
+
+@register.simple_tag
+def mill_units() -> Units:
+    """`{% mill_units as units %}`, and then `{{ board.width_mm|amount:units.size }}`."""
+    return units_of(Mill.load())
+
+
+@register.filter
+def amount(stored: float | None, unit: Unit) -> str:
+    """Millimetres, mm², mm³ or cents in the mill's unit, with its symbol."""
+    return unit.text(stored) if isinstance(stored, int | float) else "–"
+
+
+@register.filter
+def number(stored: float | None, unit: Unit) -> str:
+    """The same without the symbol, for a column whose heading has it."""
+    return unit.number(stored) if isinstance(stored, int | float) else "–"
 
 
 @register.inclusion_tag("parts/field.html")
