@@ -14,3 +14,4 @@ from webapp.settings import *  # noqa: E402, F403
 REDIS_URL = ""
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # skips listing the static files for each test client
+EMAIL_HOST = "127.0.0.1"  # so that email is queued; pytest-django keeps it from being sent

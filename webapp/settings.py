@@ -24,6 +24,7 @@ FTP_ADDRESS: str = env.str("KNOTLINE_FTP_ADDRESS", "")
 FTP_CERTIFICATE: str = env.str("KNOTLINE_FTP_CERTIFICATE", "")
 MIN_FREE_GB: float = env.float("KNOTLINE_MIN_FREE_GB", 1)
 MAX_QUEUE: int = env.int("KNOTLINE_MAX_QUEUE", 10_000)
+EMAIL_HOST = ""
 
 
 def _stored_secret_key() -> str:

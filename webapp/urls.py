@@ -13,7 +13,7 @@ from webapp.tasks import views as tasks
 admin.site.site_header = admin.site.site_title = "Knotline"
 admin.site.index_title = "Administration"
 
-_APPS_WITH_PAGES = ("analytics", "evaluation", "grades", "intake", "review", "rollout", "status")
+_APPS_WITH_PAGES = ("analytics", "evaluation", "grades", "intake", "notices", "review", "rollout", "status")
 
 urlpatterns = [
     *(path("", include(f"webapp.{app}.urls")) for app in _APPS_WITH_PAGES),

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class NoticesConfig(AppConfig):
+    name = "webapp.notices"
+    verbose_name = "Email and webhooks"

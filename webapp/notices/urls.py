@@ -1,0 +1,5 @@
+from django.urls import path
+
+from webapp.notices import views
+
+urlpatterns = [path("alerts/", views.alerts, name="alerts")]
