@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args
 
+import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from detection.classes import class_id
 from detection.errors import InputError, explain
-from detection.geometry import Defects, smallest_rectangles
+from detection.geometry import Defects, Floats, smallest_rectangles
 
 SideName = Literal["top", "bottom", "left", "right"]
 SIDES: tuple[SideName, ...] = get_args(SideName)
@@ -62,13 +63,26 @@ def read_board_line(text: str) -> Board:
     sides = {
         side: Defects.of(
             [class_id(defect.name) for defect in defects],
-            smallest_rectangles([defect.polygon_mm for defect in defects]),
+            _rectangles([defect.polygon_mm for defect in defects]),
             [defect.confidence for defect in defects],
         )
         for side, defects in line.sides.items()
     }
     read: dict[str, Any] = {"sides": sides, "checked_classes": frozenset(map(class_id, line.checked_classes))}
     return Board(**dict(line) | read)
+
+
+def _rectangles(polygons_mm: list[list[tuple[float, float]]]) -> Floats:
+    """A rectangle stays exactly as given, so that a board line grades as the stored board that it came from."""
+    corners_mm = np.array([points if len(points) == 4 else [(np.nan, np.nan)] * 4 for points in polygons_mm])
+    corners_mm = corners_mm.reshape(-1, 4, 2)
+    a, b, c, d = corners_mm.transpose(1, 0, 2)
+    # A rectangle's diagonals have one middle and one length. Rounding each corner by 0.005 mm moves those this far.
+    same_middle = np.abs(a + c - b - d).max(1) <= 0.0201
+    same_length = np.abs(np.hypot(*(a - c).T) - np.hypot(*(b - d).T)) <= 0.0284
+    others = np.flatnonzero(~(same_middle & same_length))
+    corners_mm[others] = smallest_rectangles([polygons_mm[row] for row in others])
+    return corners_mm
 
 
 def describe_defects(defects: Defects, **shape: list[Any]) -> list[dict[str, Any]]:

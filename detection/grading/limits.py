@@ -5,18 +5,30 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import PlainSerializer, PlainValidator
+
+from detection.geometry import Floats
 
 Form = Literal["any", "none", "count", "mm", "share"]
 
+_HALF = 0.500001  # halves go up, even 25.05, whichever side of it the nearest float lies
 _NUMBER = r"\d{1,6}(?:\.\d+)?"
 _CAPPED = re.compile(rf"(?P<terms>.*?)(?: up to (?P<cap_mm>{_NUMBER}) ?mm)?")
 _TERM = re.compile(rf"(?P<mm>{_NUMBER}) ?mm|(?P<percent>{_NUMBER}) ?%|(?P<part>\d{{1,6}})/(?P<whole>[1-9]\d{{0,5}})")
 
 
 def to_tenth(value: float) -> float:
-    """Halves go up. The nudge makes that so for 25.05 too, whichever side of it the nearest float lies."""
-    return math.floor(value * 10 + 0.500001) / 10
+    return math.floor(value * 10 + _HALF) / 10
+
+
+def to_tenths(values: Floats) -> Floats:
+    return np.floor(values * 10 + _HALF) / 10
+
+
+def with_decimal_point(text: str) -> str:
+    """A comma before three digits may part thousands, so it is left to be refused."""
+    return re.sub(r"(?<=\d),(?=\d{1,2}(?!\d))", ".", text)
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,10 @@ class Limit:
         """The most that passes, where a share is a share of `whole`."""
         return math.inf if "any" in self.forms else to_tenth(min(self.fixed + self.share * whole, self.cap_mm))
 
+    def looser_than(self, other: "Limit") -> bool:
+        """Whether it allows more on a board of any size. "10%" against "15 mm" depends on the board."""
+        return all(self.allowance(whole) > other.allowance(whole) for whole in (10, 100, 1000, 10_000))
+
 
 def parse_limit(cell: object) -> Limit:
     if isinstance(cell, Limit):
@@ -39,7 +55,7 @@ def parse_limit(cell: object) -> Limit:
     unreadable = ValueError(f'{cell!r} is not a limit. Write one like "20 mm", "12.5%", "10% + 20 mm", "4" or "any"')
     if not isinstance(cell, str | int | float):
         raise unreadable
-    written = " ".join(str(cell).lower().split())
+    written = with_decimal_point(" ".join(str(cell).lower().split()))
     body, unconfirmed = written.removesuffix("?").rstrip(), written.endswith("?")
     text = f"{body} ?" if unconfirmed else body
     if body in ("any", "none"):

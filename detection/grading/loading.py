@@ -1,31 +1,92 @@
-"""Rule sets from the bundled presets and from users' files."""
+"""Rule sets and price lists, from the bundled presets and from users' files."""
 
 import json
 from pathlib import Path
+from typing import Any
 
 import yaml
 from pydantic import ValidationError
 
 from detection.errors import InputError, explain
-from detection.files import read_text
+from detection.grading.engine import Rules
+from detection.grading.prices import PriceList
 from detection.grading.rules import RuleSet
 
 _PRESET_FILES = {path.stem: path for path in (Path(__file__).parent / "presets").glob("*.yaml")}
 PRESETS = tuple(sorted(_PRESET_FILES))
 DEFAULT_PRESET = "en-1611-1"
+MAX_FILE_BYTES = 1 << 19  # the largest preset has 7 KB
+_MAX_VALUES = 100_000
 
 
-def load_rules(name_or_path: str) -> RuleSet:
+def load_rules(name_or_path: str) -> Rules:
     """A preset by its name, or a YAML or JSON file."""
     path = _PRESET_FILES.get(name_or_path, Path(name_or_path))
     if not path.is_file():
         raise InputError(f'"{name_or_path}" is neither a rule file nor a preset. Presets: {", ".join(PRESETS)}.')
-    text = read_text(path)
-    if not text.strip():
-        raise InputError(f"{path.name} is empty.")
+    return read_rules(_head(path), path.name)
+
+
+def read_rules(data: bytes, file_name: str) -> Rules:
+    """JSON if the name ends in .json, otherwise YAML."""
+    document = _document(data, file_name)
     try:
-        return RuleSet.model_validate(json.loads(text) if path.suffix.lower() == ".json" else yaml.safe_load(text))
+        return parse_rules(document)
+    except InputError as error:
+        raise InputError(f"{file_name} is not a valid rule set: {error}") from error
+
+
+def parse_rules(document: dict[str, Any]) -> Rules:
+    try:
+        return RuleSet.model_validate(document)
     except ValidationError as error:
-        raise InputError(f"{path.name} is not a valid rule set: {explain(error)}") from error
+        raise InputError(explain(error)) from error
+
+
+def dump_rules(rules: Rules) -> str:
+    document = {"kind": rules.kind} | rules.model_dump(mode="json", exclude_defaults=True)
+    return yaml.safe_dump(document, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+
+
+def load_prices(path: Path) -> PriceList:
+    try:
+        return PriceList.model_validate(_document(_head(path), path.name))
+    except ValidationError as error:
+        raise InputError(f"{path.name} is not a valid price list: {explain(error)}") from error
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_FILE_BYTES + 1)
+
+
+def _document(data: bytes, file_name: str) -> Any:
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{file_name} is larger than {MAX_FILE_BYTES >> 10} KB.")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file_name} is not UTF-8 text. Save it with the UTF-8 encoding.") from error
+    if not text.strip():
+        raise InputError(f"{file_name} is empty.")
+    try:
+        if file_name.lower().endswith(".json"):
+            return json.loads(text)
+        _refuse_alias_bomb(yaml.compose(text, yaml.SafeLoader))
+        return yaml.safe_load(text)
+    except RecursionError as error:
+        raise InputError(f"{file_name} cannot be read: it is nested too deeply.") from error
     except (ValueError, yaml.YAMLError) as error:
-        raise InputError(f"{path.name} cannot be read: {error}") from error
+        raise InputError(f"{file_name} cannot be read: {error}") from error
+
+
+def _refuse_alias_bomb(root: yaml.Node | None) -> None:
+    """A few lines of aliases can stand for billions of values, so they are counted before any is built."""
+    waiting, values = [root], 0
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, yaml.CollectionNode):
+            values += len(node.value)
+            waiting += node.value if isinstance(node, yaml.SequenceNode) else [n for pair in node.value for n in pair]
+        if values > _MAX_VALUES:
+            raise ValueError(f"it holds more than {_MAX_VALUES:,} values.")

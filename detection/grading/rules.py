@@ -1,7 +1,7 @@
 """The schema of a rule set: a table with a row for each criterion and a column for each grade."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -10,18 +10,21 @@ from detection.classes import class_id
 from detection.grading.limits import Cell, Form
 
 KnotType = Literal["sound", "dead", "encased", "unsound", "loose"]
-OtherType = Literal["crack", "resin", "bark", "pith", "compression_wood", "wane", "stain", "rot", "insects", "other"]
+OtherType = Literal[
+    "crack", "resin", "bark", "pith", "compression_wood", "wane", "stain", "rot", "insects", "sapwood", "other"
+]
 DefectType = Literal[KnotType, OtherType]
 KnotSize = Literal["mean", "long", "across"]
-Measure = Literal["size", "width", "end_split", "count", "total", "length", "area"]
+Measure = Literal["size", "width", "each_length", "end_split", "count", "total", "length", "area"]
 
-_Name = Annotated[str, Field(min_length=1, max_length=200)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
 _Millimetres = Annotated[float, Field(ge=0, le=100_000)]
 
 _MM_OR_SHARE: tuple[set[Form], str] = ({"mm", "share"}, 'mm, a share or both, such as "10% + 20 mm"')
-_CELL_FORMS: dict[Measure, tuple[set[Form], str]] = {
+CELL_FORMS: dict[Measure, tuple[set[Form], str]] = {
     "size": _MM_OR_SHARE,
     "width": _MM_OR_SHARE,
+    "each_length": ({"mm"}, 'mm, such as "15 mm"'),
     "end_split": _MM_OR_SHARE,
     "length": _MM_OR_SHARE,
     "count": ({"count"}, 'a whole number, such as "4"'),
@@ -30,12 +33,12 @@ _CELL_FORMS: dict[Measure, tuple[set[Form], str]] = {
 }
 
 
-class _Strict(BaseModel):
+class Strict(BaseModel):
     # A misspelt key must not silently loosen a rule. YAML reads grade 1 as a number.
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
-class SmallKnots(_Strict):
+class SmallKnots(Strict):
     """The knots that a count leaves out."""
 
     types: list[KnotType] = Field(min_length=1)
@@ -50,9 +53,9 @@ class SmallKnots(_Strict):
         return self
 
 
-class Criterion(_Strict):
-    id: _Name
-    label: _Name
+class Criterion(Strict):
+    id: Name
+    label: Name
     measure: Measure
     types: list[DefectType] = Field(min_length=1)
     sides: Literal["faces", "edges"] = "faces"
@@ -64,7 +67,7 @@ class Criterion(_Strict):
 
     @model_validator(mode="after")
     def _fits_its_measure(self) -> Self:
-        forms, example = _CELL_FORMS[self.measure]
+        forms, example = CELL_FORMS[self.measure]
         for limit in self.limits:
             if not limit.forms <= forms | {"any", "none"}:
                 raise ValueError(f'{self.id} has the limit "{limit.text}", but its measure takes {example}')
@@ -72,7 +75,7 @@ class Criterion(_Strict):
             raise ValueError(f"{self.id} is not a count, so it cannot ignore small knots")
         if self.thickness_under_mm is not None and self.thickness_under_mm <= (self.thickness_from_mm or 0):
             raise ValueError(f"{self.id} applies to no thickness")
-        _refuse_repeats(f"{self.id} has the type", self.types)
+        refuse_repeats(f"{self.id} has the type", self.types)
         return self
 
     def applies_to(self, thickness_mm: float) -> bool:
@@ -89,36 +92,48 @@ class Criterion(_Strict):
         return any(limit.share for limit in self.limits)
 
 
-class RuleSet(_Strict):
-    kind: Literal["limits"] = "limits"  # tells stored limit tables from rule sets that grade in another way
-    name: _Name
-    title: _Name
+class BaseRules(Strict):
+    """What every kind of rule set has."""
+
+    kind: str
+    name: Name
+    title: Name
     source: str = ""
-    grades: list[_Name] = Field(min_length=1, max_length=50)  # best first
-    knot_size: KnotSize
-    combine_sides: Literal["worse_face", "back_one_grade_lower"] = "worse_face"
-    end_zone_mm: _Millimetres = 10  # a detected box seldom stops exactly at the end of the wood
-    classes: dict[str, DefectType | Literal["ignored"]] = Field(min_length=1)
-    unconfirmed: list[Literal["knot_size", "combine_sides", "classes"]] = []
-    criteria: list[Criterion] = Field(min_length=1, max_length=200)
+    grades: list[Name] = Field(min_length=1, max_length=50)  # best first
+    classes: Mapping[str, str]
 
     @field_validator("classes")
     @classmethod
     def _by_class_id(cls, classes: dict[str, str]) -> dict[str, str]:
-        _refuse_repeats("the rule set has the class", map(class_id, classes))
+        refuse_repeats("the rule set has the class", map(class_id, classes))
         return {class_id(name): defect_type for name, defect_type in classes.items()}
+
+    @field_validator("grades")
+    @classmethod
+    def _each_grade_once(cls, grades: list[str]) -> list[str]:
+        refuse_repeats("the rule set has the grade", grades)
+        return grades
+
+
+class RuleSet(BaseRules):
+    kind: Literal["limits"] = "limits"
+    classes: dict[str, DefectType | Literal["ignored"]] = Field(min_length=1)
+    knot_size: KnotSize
+    combine_sides: Literal["worse_face", "back_one_grade_lower", "visible_face", "better_face"] = "worse_face"
+    end_zone_mm: _Millimetres = 10  # a detected box seldom stops exactly at the end of the wood
+    unconfirmed: list[Literal["knot_size", "combine_sides", "classes"]] = []
+    criteria: list[Criterion] = Field(min_length=1, max_length=200)
 
     @model_validator(mode="after")
     def _is_a_full_table(self) -> Self:
-        _refuse_repeats("the rule set has the grade", self.grades)
-        _refuse_repeats("the rule set has the criterion", (criterion.id for criterion in self.criteria))
+        refuse_repeats("the rule set has the criterion", (criterion.id for criterion in self.criteria))
         for criterion in self.criteria:
             if len(criterion.limits) != len(self.grades):
                 raise ValueError(f"{criterion.id} has {len(criterion.limits)} limits for {len(self.grades)} grades")
         return self
 
 
-def _refuse_repeats(subject: str, names: Iterable[str]) -> None:
+def refuse_repeats(subject: str, names: Iterable[str]) -> None:
     for name, times in Counter(names).items():
         if times > 1:
             raise ValueError(f'{subject} "{name}" more than once')

@@ -1,15 +1,14 @@
-"""One scanned side, measured and held against the limits of a grade."""
+"""One scanned side, or a piece of it, held against the limits of a grade."""
 
 import math
-from functools import cached_property
+from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-import shapely
-
-from detection.board import FACES, Board, SideName
+from detection.board import SideName
 from detection.grading.limits import to_tenth
-from detection.grading.rules import Criterion, RuleSet
+from detection.grading.measures import Measures
+from detection.grading.pieces import TOUCH_MM
+from detection.grading.rules import Criterion
 from detection.grading.spans import covered_mm, worst_metre
 
 
@@ -27,114 +26,112 @@ class Breach(NamedTuple):
 
 
 class Side:
-    """Works on plain lists: with a few dozen defects, NumPy's cost per call outweighs its speed per row."""
-
-    def __init__(self, board: Board, name: SideName, rules: RuleSet, criteria: list[Criterion]) -> None:
-        self.name, self.rules, self.defects = name, rules, board.sides[name]
-        self.length_mm = board.length_mm
-        # Criteria that need an unknown thickness are never passed in, so the stand-in only has to clip nothing.
-        self.width_mm = board.width_mm if name in FACES else board.thickness_mm or 1e9
-        self._by_type: dict[str | None, list[int]] = {}
-        for row, detected in enumerate(self.defects.classes.tolist()):
-            self._by_type.setdefault(rules.classes.get(detected), []).append(row)
-        self._criteria = [criterion for criterion in criteria if not self._by_type.keys().isdisjoint(criterion.types)]
-        self._areas: dict[str, float] = {}
+    def __init__(self, measures: Measures, piece_mm: tuple[float, float] | None = None) -> None:
+        self.measures, self.name, self._is_piece = measures, measures.name, piece_mm is not None
+        self.from_mm, self.to_mm = piece_mm or (0, measures.length_mm)
+        self.length_mm = self.to_mm - self.from_mm
 
     def passes(self, column: int) -> bool:
-        return not any(self._breach(criterion, column) for criterion in self._criteria)
+        return next(self.breaches(column, measure_barred=False), None) is None
 
-    def breaches(self, column: int) -> list[Breach]:
-        return [breach for criterion in self._criteria if (breach := self._breach(criterion, column))]
+    def breaches(self, column: int, measure_barred: bool = True) -> Iterator[Breach]:
+        """Without `measure_barred`, an area of which none is allowed is not measured, since that is slow."""
+        for criterion in self.measures.criteria:
+            cell, measure = criterion.limits[column], criterion.measure
+            if "any" in cell.forms or not (rows := self._counted_rows(criterion, column)):
+                continue
+            whole = 100 if measure == "area" else self.length_mm if measure == "length" else self.measures.width_mm
+            limit = cell.allowance(whole)
+            # "none" is broken by a defect of any size, even one that rounds to nothing.
+            passing = -1 if "none" in cell.forms else limit
+            if passing < 0 and measure == "area" and not measure_barred:
+                measured = 0.0
+            else:
+                measured, rows = self._measure(criterion, rows, passing)
+            if rows and (measured := to_tenth(measured)) > passing:
+                yield Breach(criterion, column, self.name, measured, limit, rows)
 
-    def _breach(self, criterion: Criterion, column: int) -> Breach | None:
-        cell, measure = criterion.limits[column], criterion.measure
-        if "any" in cell.forms:
-            return None
-        limit = cell.allowance(100 if measure == "area" else self.length_mm if measure == "length" else self.width_mm)
-        # "none" is broken by a defect of any size, even one that rounds to nothing.
-        passing = -1 if "none" in cell.forms else limit
-        rows = self._counted_rows(criterion, column)
-        match measure:
-            case "size" | "width" | "end_split":
-                if measure == "end_split":
-                    rows = [row for row in rows if self._reaches_an_end(row)]
-                    sizes_mm = self._along_mm
-                else:
-                    sizes_mm = self._sizes_mm if measure == "size" else self._across_mm
-                rows = sorted((row for row in rows if sizes_mm[row] > passing), key=lambda row: -sizes_mm[row])
-                measured = sizes_mm[rows[0]] if rows else 0.0
+    def _measure(self, criterion: Criterion, rows: list[int], passing: float) -> tuple[float, list[int]]:
+        """The measurement and the defects behind it. Where a bound shows that it passes, no defects."""
+        measures = self.measures
+        match criterion.measure:
             case "count":
-                measured, rows = worst_metre(self._centres_mm, self._ones, rows)
+                return (
+                    worst_metre(measures.centres_mm, dict.fromkeys(rows, 1), rows) if len(rows) > passing else (0, [])
+                )
             case "total":
-                measured, rows = worst_metre(self._centres_mm, self._along_mm, rows)
+                return worst_metre(measures.centres_mm, self._along_mm(rows), rows)
             case "length":
-                measured = covered_mm(self._spans_mm[row] for row in rows)
+                return covered_mm(map(self._span_mm, rows)), rows
             case "area":
-                measured = self._percent_of_area(criterion, rows)
-        measured = to_tenth(measured)
-        return Breach(criterion, column, self.name, measured, limit, rows) if rows and measured > passing else None
+                one_percent_mm2 = self.length_mm * measures.width_mm / 100
+                if sum(measures.areas_mm2[row] for row in rows) <= passing * one_percent_mm2:
+                    return 0, []
+                return measures.covered_mm2(rows, self.from_mm, self.to_mm) / one_percent_mm2, rows
+        sizes_mm: list[float] | dict[int, float]
+        if criterion.measure == "end_split":
+            rows = [row for row in rows if self._reaches_an_end(row)]
+            sizes_mm = self._along_mm(rows)
+        elif criterion.measure == "size":
+            sizes_mm = measures.sizes_mm
+        else:
+            sizes_mm = measures.across_mm if criterion.measure == "width" else measures.long_mm
+        rows = sorted([row for row in rows if sizes_mm[row] > passing], key=sizes_mm.__getitem__, reverse=True)
+        return sizes_mm[rows[0]] if rows else 0, rows
 
     def _counted_rows(self, criterion: Criterion, column: int) -> list[int]:
-        counted, small = [], criterion.ignore
+        measures, small = self.measures, criterion.ignore
+        counted: list[int] = []
         for defect_type in criterion.types:
-            rows = self._by_type.get(defect_type, [])
-            if rows and small and defect_type in small.types:
-                sizes_mm = self._sizes_mm
+            if not (rows := measures.by_type.get(defect_type)):
+                continue
+            if small and defect_type in small.types:
+                sizes_mm = measures.sizes_mm
                 if small.under_percent_of_limit:
-                    least_mm = to_tenth(self._size_limit_mm(defect_type, column) * small.under_percent_of_limit / 100)
+                    least_mm = to_tenth(
+                        measures.size_limit_mm(defect_type, column) * small.under_percent_of_limit / 100
+                    )
                     rows = [row for row in rows if sizes_mm[row] >= least_mm]
-                elif small.up_to_mm:
-                    rows = [row for row in rows if sizes_mm[row] > small.up_to_mm]
+                elif up_to_mm := small.up_to_mm:
+                    rows = [row for row in rows if sizes_mm[row] > up_to_mm]
             counted += rows
-        return counted
+        if not self._is_piece:
+            return counted
+        starts_mm, ends_mm = measures.starts_mm, measures.ends_mm
+        from_mm, to_mm = self.from_mm + TOUCH_MM, self.to_mm - TOUCH_MM
+        return [row for row in counted if ends_mm[row] > from_mm and starts_mm[row] < to_mm]
 
-    def _size_limit_mm(self, defect_type: str, column: int) -> float:
-        """Where any size is allowed, a knot may span the side."""
-        limits_mm = (
-            criterion.limits[column].allowance(self.width_mm)
-            for criterion in self._criteria
-            if criterion.measure == "size" and defect_type in criterion.types
-        )
-        return min([self.width_mm, *limits_mm])
+    def _span_mm(self, row: int) -> tuple[float, float]:
+        """Where a defect starts and ends along the board, not counting what overhangs the wood."""
+        start_mm = min(max(self.measures.starts_mm[row], self.from_mm), self.to_mm)
+        return start_mm, max(min(self.measures.ends_mm[row], self.to_mm), start_mm)
+
+    def _along_mm(self, rows: list[int]) -> dict[int, float]:
+        spans_mm = zip(rows, map(self._span_mm, rows), strict=True)
+        return {row: to_tenth(end_mm - start_mm) for row, (start_mm, end_mm) in spans_mm}
 
     def _reaches_an_end(self, row: int) -> bool:
-        start_mm, end_mm = self._spans_mm[row]
-        return to_tenth(min(start_mm, self.length_mm - end_mm)) <= self.rules.end_zone_mm
+        gap_mm = min(self.measures.starts_mm[row] - self.from_mm, self.to_mm - self.measures.ends_mm[row])
+        return to_tenth(gap_mm) <= self.measures.rules.end_zone_mm
 
-    def _percent_of_area(self, criterion: Criterion, rows: list[int]) -> float:
-        if criterion.id not in self._areas:
-            shapes = np.asarray(shapely.polygons(self.defects.corners_mm[rows]))
-            covered = shapely.union_all(shapes[shapely.area(shapes) > 0])
-            on_wood = shapely.intersection(covered, shapely.box(0, 0, self.length_mm, self.width_mm))
-            self._areas[criterion.id] = 100 * on_wood.area / (self.length_mm * self.width_mm)
-        return self._areas[criterion.id]
-
-    @cached_property
-    def _ones(self) -> list[float]:
-        return [1.0] * len(self.defects)
-
-    @cached_property
-    def _centres_mm(self) -> list[float]:
-        return self.defects.centre_mm[:, 0].tolist()
-
-    @cached_property
-    def _spans_mm(self) -> list[list[float]]:
-        """Where each defect starts and ends along the board, not counting what overhangs the wood."""
-        spans_mm = self.defects.centre_mm[:, :1] + self.defects.extent_mm[:, :1] * (-0.5, 0.5)
-        return np.clip(spans_mm, 0, self.length_mm).tolist()
-
-    @cached_property
-    def _along_mm(self) -> list[float]:
-        return [to_tenth(end_mm - start_mm) for start_mm, end_mm in self._spans_mm]
-
-    @cached_property
-    def _across_mm(self) -> list[float]:
-        return [to_tenth(mm) for mm in np.minimum(self.defects.extent_mm[:, 1], self.width_mm).tolist()]
-
-    @cached_property
-    def _sizes_mm(self) -> list[float]:
-        if self.rules.knot_size == "across":
-            return self._across_mm
-        long_mm = self.defects.length_mm
-        sizes_mm = long_mm if self.rules.knot_size == "long" else (long_mm + self.defects.width_mm) / 2
-        return [to_tenth(mm) for mm in sizes_mm.tolist()]
+    def mended_from_mm(self, breach: Breach) -> float:
+        """A piece of this length that starts between here and the place returned has the same breach."""
+        measure, rows, limit = breach.criterion.measure, breach.rows, breach.limit
+        ends_mm = sorted(self.measures.ends_mm[row] for row in rows)
+        if measure == "end_split":
+            start_mm, end_mm = self._span_mm(rows[0])
+            zone_mm = self.measures.rules.end_zone_mm
+            at_near_end = to_tenth(start_mm - self.from_mm) <= zone_mm
+            past_far_end_mm = self.measures.ends_mm[rows[0]] + zone_mm - self.length_mm
+            return min(end_mm - limit, math.inf if at_near_end else past_far_end_mm)
+        if measure == "count":
+            return ends_mm[-1 - int(limit)]
+        if measure in ("size", "width", "each_length") or "none" in breach.criterion.limits[breach.column].forms:
+            return ends_mm[-1]
+        # What remains shrinks as the piece's start passes over the defects, and no faster than this.
+        mm_per_unit = {"length": 1, "total": 1 / len(rows), "area": self.length_mm / 100}[measure]
+        if measure == "area":
+            first_mm = max(self.from_mm, float(self.measures.defects.corners_mm[rows, :, 0].min()))
+        else:
+            first_mm = min(self._span_mm(row)[0] for row in rows)
+        return min(ends_mm[-1], first_mm + (breach.measured - limit - 0.1) * mm_per_unit)

@@ -1,12 +1,14 @@
 """Sums along the length of a board. Each costs one sort and one pass."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 # Centres a whole metre apart, to the nearest 0.1 mm, are in different metres: a knot every 250 mm is 4 a metre.
 _METRE_MM = 999.9499
 
 
-def worst_metre(centres_mm: Sequence[float], weights: Sequence[float], rows: Iterable[int]) -> tuple[float, list[int]]:
+def worst_metre(
+    centres_mm: Sequence[float], weights: Sequence[float] | Mapping[int, float], rows: Iterable[int]
+) -> tuple[float, list[int]]:
     """The greatest sum of weights among `rows` that any one metre holds, and the rows in that metre."""
     order = sorted(rows, key=centres_mm.__getitem__)
     first, total, worst, window = 0, 0.0, -1.0, slice(0)

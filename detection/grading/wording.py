@@ -2,7 +2,7 @@
 
 from detection.board import FACES, Board, SideName
 from detection.classes import describe
-from detection.grading.rules import Measure, RuleSet
+from detection.grading.rules import BaseRules, Measure
 from detection.grading.side import Breach
 from detection.grading.verdict import Reason
 
@@ -10,6 +10,7 @@ from detection.grading.verdict import Reason
 _WORDS: dict[Measure, tuple[str, str, str]] = {
     "size": ("mm", " mm", ""),
     "width": ("mm", " mm", " wide"),
+    "each_length": ("mm", " mm", " long"),
     "end_split": ("mm", " mm", ""),
     "count": ("per metre", "", " in the worst metre"),
     "total": ("mm", " mm", " in the worst metre"),
@@ -49,7 +50,7 @@ def side_notes(board: Board, needed: list[SideName]) -> list[str]:
     ]
 
 
-def unknown_class_notes(board: Board, scanned: list[SideName], rules: RuleSet) -> list[str]:
+def unknown_class_notes(board: Board, scanned: list[SideName], rules: BaseRules) -> list[str]:
     found = {name for side in scanned for name in board.sides[side].classes.tolist()}
     return [
         f'These rules do not know the class "{describe(name).label}", so it did not affect the grade.'
