@@ -2,7 +2,7 @@ from functools import cached_property
 
 from django.db import models
 
-from detection.grading import RuleSet
+from detection.grading import PriceList, Rules, parse_rules
 
 
 class RuleSetVersion(models.Model):
@@ -21,8 +21,8 @@ class RuleSetVersion(models.Model):
         return f"{self.definition['title']}, version {self.version}"
 
     @cached_property
-    def rules(self) -> RuleSet:
-        return RuleSet.model_validate(self.definition)
+    def rules(self) -> Rules:
+        return parse_rules(self.definition)
 
     @property
     def grades(self) -> list[str]:
@@ -43,3 +43,7 @@ class PriceListVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}, version {self.version}"
+
+    @cached_property
+    def prices(self) -> PriceList:
+        return PriceList.model_validate(self.definition)
