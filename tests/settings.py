@@ -3,11 +3,12 @@
 import os
 import tempfile
 
+for _name in [name for name in os.environ if name.startswith(("KNOTLINE_", "AWS_")) and name != "KNOTLINE_DEVICE"]:
+    del os.environ[_name]  # a real site's bucket and mail server are not for tests
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 _data_dir = tempfile.TemporaryDirectory(prefix="knotline-tests-")
 os.environ["KNOTLINE_DATA_DIR"] = _data_dir.name
 os.environ["KNOTLINE_TIME_ZONE"] = "Europe/Prague"
-for _name in ("KNOTLINE_URL", "KNOTLINE_ALLOWED_HOSTS"):
-    os.environ.pop(_name, None)
 
 from webapp.settings import *  # noqa: E402, F403
 

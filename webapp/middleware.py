@@ -5,7 +5,19 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 
 Handler = Callable[[HttpRequest], HttpResponse]
-_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; worker-src 'self' blob:"
+_POLICY = "; ".join(
+    (
+        "default-src 'none'",
+        "script-src 'self'",
+        "connect-src 'self'",
+        "style-src 'self' 'unsafe-inline'",  # Plotly and OpenSeadragon write styles into the page
+        "img-src 'self' data: blob:",
+        "worker-src blob:",  # where OpenSeadragon decodes pictures
+        "form-action 'self'",
+        "base-uri 'none'",
+        "frame-ancestors 'none'",
+    )
+)
 
 
 def own_content_only(get_response: Handler) -> Handler:

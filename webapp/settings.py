@@ -1,47 +1,48 @@
-"""Every setting that a mill changes comes from the environment; docs/deployment.md lists them."""
+"""Every setting that a mill changes comes from the environment; docs/settings.md lists them."""
 
-import secrets
+import os
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import environ
-from filelock import FileLock
 from tzlocal import get_localzone_name
 
-env = environ.Env()
+from webapp import environment as env
+
 PACKAGE_DIR = Path(__file__).parent
 
-DATA_DIR = Path(env.str("KNOTLINE_DATA_DIR", "") or "~/.knotline").expanduser().absolute()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-REDIS_URL: str = env.str("REDIS_URL", "")
-SITE_URL: str = env.str("KNOTLINE_URL", "").rstrip("/")
-TIME_ZONE = env.str("KNOTLINE_TIME_ZONE", "") or get_localzone_name() or "UTC"
+DATA_DIR: Path = env.read("KNOTLINE_DATA_DIR", env.data_folder, "a folder that this user can write to", "~/.knotline")
+REDIS_URL: str = env.read("REDIS_URL", env.redis_url, "a URL such as redis://localhost:6379/0")
+SITE_URL: str = env.read("KNOTLINE_URL", env.site_url, "an address such as https://knotline.example.com")
+TIME_ZONE: str = env.read(
+    "KNOTLINE_TIME_ZONE",
+    lambda name: env.time_zone(name or get_localzone_name() or "UTC"),
+    "a time zone such as Europe/Prague",
+)
 
-FTP_PORT: int = env.int("KNOTLINE_FTP_PORT", 0)
-FTP_DATA_PORTS: str = env.str("KNOTLINE_FTP_DATA_PORTS", "")
-FTP_ADDRESS: str = env.str("KNOTLINE_FTP_ADDRESS", "")
-FTP_CERTIFICATE: str = env.str("KNOTLINE_FTP_CERTIFICATE", "")
-MIN_FREE_GB: float = env.float("KNOTLINE_MIN_FREE_GB", 1)
-MAX_QUEUE: int = env.int("KNOTLINE_MAX_QUEUE", 10_000)
-EMAIL_HOST = ""
+FTP_PORT: int = env.read("KNOTLINE_FTP_PORT", env.port, "a port number", "0")
+FTP_DATA_PORTS: str = env.read("KNOTLINE_FTP_DATA_PORTS", env.port_range, "a range of ports such as 50000-50019")
+FTP_ADDRESS: str = os.environ.get("KNOTLINE_FTP_ADDRESS", "")
+FTP_CERTIFICATE: str = env.read("KNOTLINE_FTP_CERTIFICATE", env.readable_file, "a PEM file that this user can read")
+MIN_FREE_GB: float = env.read("KNOTLINE_MIN_FREE_GB", env.amount, "a number of gigabytes, such as 2.5", "1")
+MAX_QUEUE: int = env.read("KNOTLINE_MAX_QUEUE", env.count, "a whole number of boards, such as 10000", "10000")
 
+SECRET_KEY = os.environ.get("KNOTLINE_SECRET_KEY") or env.stored_secret_key(DATA_DIR)
 
-def _stored_secret_key() -> str:
-    path = DATA_DIR / "secret-key"
-    with FileLock(DATA_DIR / "secret-key.lock"):
-        if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(50))
-        return path.read_text()
-
-
-SECRET_KEY = env.str("KNOTLINE_SECRET_KEY", "") or _stored_secret_key()
+_mail = env.read(
+    "KNOTLINE_EMAIL_URL",
+    env.mail_server,
+    "a URL such as smtp+tls://USER:PASSWORD@mail.example.com?from=knotline@example.com",
+)
+EMAIL_HOST: str = _mail.get("host", "")
+if EMAIL_HOST:
+    EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail["port"], _mail["user"], _mail["password"]
+    EMAIL_USE_TLS, EMAIL_USE_SSL = _mail["scheme"] == "smtp+tls", _mail["scheme"] == "smtp+ssl"
+    DEFAULT_FROM_EMAIL, EMAIL_TIMEOUT = _mail["from"], 20
 
 DATABASES = {
-    "default": env.db_url("DATABASE_URL")
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "knotline.sqlite3")}
+    "default": env.read("DATABASE_URL", env.database, "a URL such as postgres://USER:PASSWORD@HOST:5432/NAME")
+    or {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "knotline.sqlite3")}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -51,17 +52,23 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CHOSEN_HOSTS: list[str] = env.list("KNOTLINE_ALLOWED_HOSTS", default=[])
+CHOSEN_HOSTS: list[str] = os.environ.get("KNOTLINE_ALLOWED_HOSTS", "").replace(",", " ").split()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *CHOSEN_HOSTS, *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 365 * 86_400 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+SILENCED_SYSTEM_CHECKS = ["security.W021"]  # a mill's own site has no place on the browsers' public preload list
 
 INSTALLED_APPS = [
     "webapp.accounts",
     "webapp.analytics",
     "webapp.audit",
+    "webapp.backup",
     "webapp.boards",
     "webapp.evaluation",
     "webapp.grades",
@@ -82,7 +89,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "axes",
+    "webapp.lockout.LockoutConfig",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -134,9 +141,15 @@ _plotly = find_spec("plotly")
 assert _plotly and _plotly.origin
 STATICFILES_DIRS = [PACKAGE_DIR / "static", ("plotly", Path(_plotly.origin).parent / "package_data")]
 WHITENOISE_USE_FINDERS = True  # so that there is no collecting step
-MEDIA_ROOT = DATA_DIR / "files"
+_files = env.read(
+    "KNOTLINE_STORAGE_URL",
+    env.storage,
+    "the full path of a folder that exists, or a URL such as s3://KEY:SECRET@BUCKET?endpoint=https://HOST",
+)
+FILES_IN_BUCKET: bool = "bucket_name" in _files["OPTIONS"]
+MEDIA_ROOT = DATA_DIR / "files" if FILES_IN_BUCKET else _files["OPTIONS"].pop("location", DATA_DIR / "files")
 STORAGES = {
-    "default": {"BACKEND": "webapp.storage.DurableStorage"},
+    "default": _files,
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 CACHES = {

@@ -1,3 +1,4 @@
 from webapp.periodic import Chore
+from webapp.storage import finish_deletions
 
-CHORES: list[Chore] = []
+CHORES = [Chore(finish_deletions, 30)]

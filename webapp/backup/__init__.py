@@ -1,0 +1,1 @@
+"""Copies a running site to a folder, and a folder to an empty site on either database."""
