@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from webapp.intake.models import Camera, token_digest
+from webapp.intake.models import Camera
 
 
 class CameraRequest(HttpRequest):
@@ -12,4 +12,4 @@ class CameraRequest(HttpRequest):
 
 class CameraToken(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Camera | None:
-        return Camera.objects.filter(token_sha256=token_digest(token.strip())).first()
+        return Camera.with_token(token)

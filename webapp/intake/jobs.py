@@ -71,7 +71,7 @@ def release(job: Job, error: str) -> None:
 
 def stale_sides(board: Board, version: ModelVersion) -> list[Side]:
     """Closed sides whose result is out of date. Those that QA has not reviewed are all by one model."""
-    closed = board.sides.exclude(state=Side.State.OPEN)
+    closed = board.sides.filter(expired=False).exclude(state=Side.State.OPEN)
     changed = ~Q(inspected_revision=F("revision"))
     return list(closed.filter(changed if board.model_version_id == version.pk else changed | Q(reviewed=False)))
 

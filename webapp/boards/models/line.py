@@ -18,6 +18,8 @@ class Line(models.Model):
         PriceListVersion, models.PROTECT, null=True, blank=True, help_text="For boards whose lot names no price list."
     )
     model_version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, editable=False)  # or else the site's
+    current_lot = models.ForeignKey("Lot", models.SET_NULL, null=True, editable=False, related_name="current_on")
+    lot_started_at = models.DateTimeField(null=True, editable=False)
     quiet_seconds = models.PositiveIntegerField(
         default=30,
         validators=[MinValueValidator(1)],
