@@ -23,3 +23,4 @@ class LabelledSet:
     unlabelled: list[Path] = field(default_factory=list)
     skipped_boxes: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # label files that could not be read; their images are left out
+    formats: list[str] = field(default_factory=list)  # as users know them, such as "Pascal VOC"

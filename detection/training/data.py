@@ -8,10 +8,9 @@ from pathlib import Path
 from detection.errors import InputError
 from detection.files import natural_key
 from detection.imaging.decode import check_image
+from detection.labels.reading import read_labels
 from detection.labels.sample import Sample
-from detection.labels.yolo import read_yolo
-
-_HELD_OUT = 0.1
+from detection.labels.splitting import hold_out
 
 
 @dataclass
@@ -26,7 +25,7 @@ class TrainingData:
 def _gather(folders: Sequence[Path], validation_folders: Sequence[Path]) -> TrainingData:
     data = TrainingData()
     for root in (*folders, *validation_folders):
-        labelled = read_yolo(root)
+        labelled = read_labels(root)
         data.classes += [name for name in labelled.classes if name not in data.classes]
         data.left_out += labelled.faults + labelled.skipped_boxes
         for sample in labelled.samples:
@@ -54,9 +53,8 @@ def load_training_data(folders: Sequence[Path], validation_folders: Sequence[Pat
     """Images under `test` are not used. Those under `val` validate, or else the last tenth of the rest."""
     data = _gather(folders, validation_folders)
     data.training.sort(key=lambda sample: natural_key(sample.image.name))
-    if not data.validation:  # a run of neighbours, since frames of one board on both sides of a split would leak
-        cut = len(data.training) - max(1, round(_HELD_OUT * len(data.training)))
-        data.training, data.validation = data.training[:cut], data.training[cut:]
+    if not data.validation:
+        data.training, data.validation = hold_out(data.training)
     if len(data.training) < 2 or not any(sample.classes for sample in data.training):
         raise InputError(
             "Training needs at least three labelled images outside val and test folders, with some defects."

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detection.errors import InputError
-from detection.labels.yolo import read_yolo
+from detection.labels.reading import read_labels
 
 BOX = [[0.4, 0.45], [0.6, 0.45], [0.6, 0.55], [0.4, 0.55]]
 
@@ -13,7 +13,7 @@ def dataset(folder, labels, names=("classes.txt", "Live_Knot\nsplit\n")):
     for name, content in {"images/a.JPG": b"", "labels/a.txt": labels, names[0]: names[1]}.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_yolo(folder)
+    return read_labels(folder)
 
 
 @pytest.mark.parametrize(
