@@ -13,6 +13,7 @@ class Assessment(ABC):
     board: Board
     rules: BaseRules
     needed: list[SideName]  # the sides that the rules grade, scanned or not
+    unknown_class_effect = "did not affect the grade"
 
     @abstractmethod
     def meets(self, column: int) -> bool: ...
@@ -57,5 +58,7 @@ class Assessment(ABC):
             below_lowest=below_lowest,
             reasons=self.reasons(best - 1) if best else [],
             not_checked=self.not_checked(),
-            notes=notes + self.notes() + wording.unknown_class_notes(board, self.scanned, self.rules),
+            notes=notes
+            + self.notes()
+            + wording.unknown_class_notes(board, self.scanned, self.rules, self.unknown_class_effect),
         )

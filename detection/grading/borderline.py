@@ -1,6 +1,6 @@
 """How sure a grade is: the single small changes to one defect that would make it another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, cast
 
@@ -16,9 +16,10 @@ from detection.grading.verdict import Reason, Verdict
 
 MARGIN_MM, MARGIN_SHARE = 1.0, 0.03  # a small change in a size is the greater of these
 DOUBTFUL_BELOW = 0.5  # confidence
-MAX_TRIED = 6  # defects for each kind of change, so that the time is bounded
+MAX_TRIES = 12  # gradings for each kind of change, so that the time is bounded
 
 _Rows = NDArray[np.intp]
+_Place = tuple[SideName, int]
 
 
 class Doubt(BaseModel, frozen=True):
@@ -78,39 +79,45 @@ _CHANGES = (
 def doubts(board: Board, rules: Rules, verdict: Verdict) -> list[Doubt]:
     if verdict.grade is None and not verdict.below_lowest:
         return []
-    column = [*rules.grades, None].index(verdict.grade)
-    found: dict[tuple[SideName, int, str | None], Doubt] = {}
+    found: dict[tuple[_Place, str | None], Doubt] = {}
     for change in _CHANGES:
-        for side, row in _suspects(board, rules, verdict, column, change)[:MAX_TRIED]:
-            defects = board.sides[side]
-            changed = assess(replace(board, sides=board.sides | {side: change.made(defects, np.array([row]))}), rules)
-            if changed.meets(column - 1) if change.helps else not changed.meets(column):
-                grade = changed.grade_of(changed.best_column())
-                outcome = f"grade {grade}" if grade else "no grade"
-                text = f"{_named(defects, row)} {change.words}, {outcome}"
-                found.setdefault((side, row, grade), Doubt(text=text, side=side, defects=[row], grade=grade))
-    return [doubt for doubt in found.values() if doubt.grade != verdict.grade]
+        for (side, row), grade in _deciding(board, rules, verdict, change):
+            text = f"{_named(board.sides[side], row)} {change.words}, {f'grade {grade}' if grade else 'no grade'}"
+            found.setdefault(((side, row), grade), Doubt(text=text, side=side, defects=[row], grade=grade))
+    return list(found.values())
 
 
-def _suspects(board: Board, rules: Rules, verdict: Verdict, column: int, change: _Change) -> list[tuple[SideName, int]]:
-    """The defects for which the change might matter, least confident first."""
-    rows = {side: np.flatnonzero(change.applies(defects)) for side, defects in board.sides.items()}
-    if not any(map(len, rows.values())):
-        return []
+def _deciding(board: Board, rules: Rules, verdict: Verdict, change: _Change) -> Iterator[tuple[_Place, str | None]]:
+    """The defects for which the change alone alters the grade, each with the grade that results.
+
+    If the grade stands with the change made to a whole group, it stands with any one of them. So groups are halved.
+    """
+    column = [*rules.grades, None].index(verdict.grade)
+    suspects = {
+        (side, row) for side, each in board.sides.items() for row in np.flatnonzero(change.applies(each)).tolist()
+    }
     if change.helps:
         # To lift the grade, one defect has to be behind every reason.
-        named = set.intersection(*map(_defects_of, verdict.reasons)) if verdict.reasons else set()
-    elif verdict.below_lowest:
-        return []
-    else:
-        # If the grade stands with the change made to all defects at once, it stands with any one.
-        worst = replace(board, sides={side: change.made(defects, rows[side]) for side, defects in board.sides.items()})
-        named = set().union(*map(_defects_of, assess(worst, rules).reasons(column)))
-    suspects = [(side, row) for side, row in sorted(named) if row in rows[side]]
-    return sorted(suspects, key=lambda suspect: board.sides[suspect[0]].confidence[suspect[1]])
+        suspects = suspects.intersection(*map(_defects_of, verdict.reasons)) if verdict.reasons else set()
+    groups = [sorted(suspects)] if change.helps or not verdict.below_lowest else []
+    for _ in range(MAX_TRIES):
+        if not groups or not (group := groups.pop()):
+            return
+        rows = {side: np.array([row for name, row in group if name == side]) for side in dict(group)}
+        sides = {side: change.made(board.sides[side], rows[side]) for side in rows}
+        changed = assess(replace(board, sides=board.sides | sides), rules)
+        if not (changed.meets(column - 1) if change.helps else not changed.meets(column)):
+            continue
+        if len(group) == 1:
+            if (grade := changed.grade_of(changed.best_column())) != verdict.grade:
+                yield group[0], grade
+            continue
+        if not change.helps and len(group) == len(suspects):
+            group = sorted(suspects & set().union(*map(_defects_of, changed.reasons(column))))
+        groups += filter(None, [group[len(group) // 2 :], group[: len(group) // 2]])
 
 
-def _defects_of(reason: Reason) -> set[tuple[SideName, int]]:
+def _defects_of(reason: Reason) -> set[_Place]:
     return {(cast(SideName, reason.side), row) for row in reason.defects}
 
 

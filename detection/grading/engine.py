@@ -3,14 +3,16 @@
 from detection.board import Board
 from detection.grading.assessment import Assessment
 from detection.grading.limit_assessment import LimitAssessment
+from detection.grading.nhla.assessment import NhlaAssessment
+from detection.grading.nhla.rules import NhlaRules
 from detection.grading.rules import RuleSet
 from detection.grading.verdict import Verdict
 
-Rules = RuleSet
+Rules = RuleSet | NhlaRules
 
 
 def assess(board: Board, rules: Rules) -> Assessment:
-    return LimitAssessment(board, rules)
+    return LimitAssessment(board, rules) if rules.kind == "limits" else NhlaAssessment(board, rules)
 
 
 def grade(board: Board, rules: Rules) -> Verdict:

@@ -80,7 +80,7 @@ def _how_to_write(row: Criterion) -> str:
 
 def store_row(document: dict[str, Any], rules: RuleSet, position: int, cells: list[str]) -> None:
     row = rules.criteria[position]
-    stored = read_cells(row.id, cells, lambda cell: _read_cell(row, cell))
+    stored = read_cells(row.id, cells, lambda _, cell: _read_cell(row, cell))
     limits = [parse_limit(cell) for cell in stored]
     errors = {}
     for better, worse in combinations(range(len(limits)), 2):

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from detection.errors import InputError, explain
 from detection.grading.engine import Rules
+from detection.grading.nhla.rules import NhlaRules
 from detection.grading.prices import PriceList
 from detection.grading.rules import RuleSet
 
@@ -37,8 +38,9 @@ def read_rules(data: bytes, file_name: str) -> Rules:
 
 
 def parse_rules(document: dict[str, Any]) -> Rules:
+    is_nhla = isinstance(document, dict) and document.get("kind") == "nhla"
     try:
-        return RuleSet.model_validate(document)
+        return (NhlaRules if is_nhla else RuleSet).model_validate(document)
     except ValidationError as error:
         raise InputError(explain(error)) from error
 

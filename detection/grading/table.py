@@ -7,13 +7,14 @@ from detection.errors import InputError
 from detection.grading import limit_table
 from detection.grading.engine import Rules
 from detection.grading.loading import parse_rules
+from detection.grading.nhla import table as nhla_table
 from detection.grading.table_parts import Option, Row, TableError
 
 MAX_CELL_CHARACTERS = 200
 
 
 def _view(rules: Rules) -> ModuleType:
-    return limit_table
+    return limit_table if rules.kind == "limits" else nhla_table
 
 
 def table_of(rules: Rules) -> list[Row]:

@@ -30,12 +30,12 @@ class TableError(InputError):
         self.errors = errors
 
 
-def read_cells(row_id: str, cells: list[str], read: Callable[[str], str]) -> list[str]:
+def read_cells(row_id: str, cells: list[str], read: Callable[[int, str], str]) -> list[str]:
     """Each cell as the rule set stores it. `read` raises ValueError for one that it cannot use."""
     stored, errors = [], {}
     for column, cell in enumerate(cells):
         try:
-            stored.append(read(cell))
+            stored.append(read(column, cell))
         except ValueError as error:
             errors[row_id, column] = str(error)
     if errors:

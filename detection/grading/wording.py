@@ -50,10 +50,10 @@ def side_notes(board: Board, needed: list[SideName]) -> list[str]:
     ]
 
 
-def unknown_class_notes(board: Board, scanned: list[SideName], rules: BaseRules) -> list[str]:
+def unknown_class_notes(board: Board, scanned: list[SideName], rules: BaseRules, effect: str) -> list[str]:
     found = {name for side in scanned for name in board.sides[side].classes.tolist()}
     return [
-        f'These rules do not know the class "{describe(name).label}", so it did not affect the grade.'
+        f'These rules do not know the class "{describe(name).label}", so it {effect}.'
         for name in sorted(found - rules.classes.keys())
     ]
 
