@@ -5,18 +5,19 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO
 
 from detection.errors import InputError
-from detection.files import is_clutter
-from detection.imaging.decode import MAX_BYTES
+from detection.files import is_clutter, is_image_name
+from detection.imaging.decode import LARGE_BYTES, check_size, header_of
 
 MAX_MEMBERS = 100_000
 MAX_UNPACKED_BYTES = 20 * 2**30
 MAX_RATIO, _RATIO_APPLIES_FROM = 200, 2**28  # scans shrink by a few times at most
+_MAX_LISTING_BYTES = 400 * MAX_MEMBERS
 
 
 def relative_name(name: str) -> PurePosixPath:
@@ -31,13 +32,15 @@ class Archive:
 
     def __init__(self, file: Path | IO[bytes]) -> None:
         try:
+            _check_listing(file)
             self._zip = zipfile.ZipFile(file)
+        except InputError:
+            raise
         except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
             raise InputError("The zip file is cut short or damaged.") from error
         entries = self._zip.infolist()
         unpacked, packed = sum(entry.file_size for entry in entries), sum(entry.compress_size for entry in entries)
-        if len(entries) > MAX_MEMBERS:
-            raise InputError(f"The zip file holds {len(entries):,} files; the limit is {MAX_MEMBERS:,}.")
+        _check_count(len(entries))
         if unpacked > min(MAX_UNPACKED_BYTES, max(_RATIO_APPLIES_FROM, MAX_RATIO * packed)):
             raise InputError(
                 f"The zip file unpacks to {unpacked / 2**30:.1f} GB; the limit is {MAX_UNPACKED_BYTES // 2**30} GB, "
@@ -51,17 +54,36 @@ class Archive:
         self.members = [(name, entry) for name, entry in files if not is_clutter(name)]
 
     def read(self, entry: zipfile.ZipInfo) -> bytes:
-        if entry.file_size > MAX_BYTES:
-            raise InputError(f"The file is larger than {MAX_BYTES // 2**20} MB.")
+        check_size(entry.file_size)
         try:
             with self._zip.open(entry) as member:
+                if entry.file_size > LARGE_BYTES and is_image_name(PurePosixPath(entry.filename)):
+                    header_of(member)
+                    member.seek(0)
                 return member.read(entry.file_size + 1)  # bounded, in case the listing understates the size
+        except InputError:
+            raise
         except NotImplementedError as error:
             raise InputError("The zip file uses an unusual compression. Zip it again with Deflate.") from error
         except RuntimeError as error:
             raise InputError("The zip file needs a password. Zip it again without one.") from error
         except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError) as error:
             raise InputError("The file is damaged inside the zip file.") from error
+
+
+def _check_count(files: int) -> None:
+    if files > MAX_MEMBERS:
+        raise InputError(f"The zip file holds {files:,} files; the limit is {MAX_MEMBERS:,}.")
+
+
+def _check_listing(file: Path | IO[bytes]) -> None:
+    """ZipFile reads the whole listing before it can be counted, and has no public way to the record of its size."""
+    with file.open("rb") if isinstance(file, Path) else nullcontext(file) as opened:
+        if record := zipfile._EndRecData(opened):  # type: ignore[attr-defined]
+            files, listing_bytes = record[4:6]
+            _check_count(files)
+            if listing_bytes > _MAX_LISTING_BYTES:
+                raise InputError(f"The zip file's list of names is larger than {_MAX_LISTING_BYTES // 10**6} MB.")
 
 
 @contextmanager

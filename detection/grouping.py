@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Literal, NamedTuple, TypeVar
 
@@ -13,7 +13,7 @@ Mode = Literal["names", "numbered", "single"]
 Item = TypeVar("Item")
 Boards = dict[str, dict[SideName, dict[int, Item | None]]]  # None is a frame that is known to be missing
 
-_SIDE_WORDS: dict[str, SideName] = {
+SIDE_WORDS: dict[str, SideName] = {
     "top": "top",
     "front": "top",
     "bottom": "bottom",
@@ -26,7 +26,7 @@ _BREAK = r"[\s._/-]"
 _TRIM = " ._/-"
 _NUMBER = r"\(?(?P<frame>\d{1,18})\)?"
 _WITH_SIDE = re.compile(
-    rf"(?:(?P<board>.*){_BREAK})?(?P<side>{'|'.join(_SIDE_WORDS)})"
+    rf"(?:(?P<board>.*){_BREAK})?(?P<side>{'|'.join(SIDE_WORDS)})"
     rf"(?:[\s._-]*/?(?:frame|f)?{_BREAK}*{_NUMBER})?"
     r"(?P<rest>/.*|[\s._-][^/]*)?",  # in a folder's name it must come last: "Left over" is no side
     re.I | re.A,
@@ -57,7 +57,7 @@ def read_name(path: PurePath, mode: Mode = "names", stamped: bool = False) -> Sl
     if found := _WITH_SIDE.fullmatch(stem):
         rest = found["rest"] or ""
         rest = "" if stamped and found["frame"] and _STAMP.fullmatch(rest) else rest
-        side, stem = _SIDE_WORDS[found["side"].casefold()], ((found["board"] or "") + rest).strip(_TRIM)
+        side, stem = SIDE_WORDS[found["side"].casefold()], ((found["board"] or "") + rest).strip(_TRIM)
         if found["frame"]:
             return Slot(stem, side, int(found["frame"]))
         if not found["rest"]:
@@ -65,6 +65,10 @@ def read_name(path: PurePath, mode: Mode = "names", stamped: bool = False) -> Sl
     if found := _WITH_FRAME_WORD.fullmatch(stem) or (_WITH_NUMBER.fullmatch(stem) if mode == "numbered" else None):
         return Slot((found["board"] or "").strip(_TRIM), side, int(found["frame"]))
     return Slot(stem, side, None)
+
+
+def names_a_side(path: PurePath) -> bool:
+    return bool(_WITH_SIDE.fullmatch(path.with_suffix("").as_posix()))
 
 
 def board_name(key: str, fallback: str) -> str:
@@ -101,11 +105,15 @@ def group(files: Iterable[tuple[PurePath, Item | None]], mode: Mode) -> Boards[I
     return boards
 
 
-def _mark_lost_starts(runs: list[dict[int, Item | None]]) -> None:
+def has_lost_its_start(first: int, counts_from_zero: bool, ends: Collection[int]) -> bool:
     """Counting starts at 0, or at 1 if no side has a frame 0, or goes on from another side's last frame."""
-    start, ends = int(all(0 not in run for run in runs)), {max(run) for run in runs}
+    return int(not counts_from_zero) < first < _COUNTER_FROM and (first == 1 or first - 1 not in ends)
+
+
+def _mark_lost_starts(runs: list[dict[int, Item | None]]) -> None:
+    counts_from_zero, ends = any(0 in run for run in runs), {max(run) for run in runs}
     for run in runs:
-        if start < min(run) < _COUNTER_FROM and (min(run) == 1 or min(run) - 1 not in ends):
+        if has_lost_its_start(min(run), counts_from_zero, ends):
             run[min(run) - 1] = None
 
 
@@ -117,7 +125,7 @@ def group_folder(folder: Path, images: list[Path]) -> tuple[Boards[Path], list[P
     if not folder.is_dir():
         return {folder.stem: {read_name(PurePath(folder.name)).side: {0: folder}}}, []
     name, relative = folder.resolve().name, {image: image.relative_to(folder) for image in images}
-    sided = {image for image, path in relative.items() if _WITH_SIDE.fullmatch(path.with_suffix("").as_posix())}
+    sided = {image for image, path in relative.items() if names_a_side(path)}
     strays = [image for image in images if image not in sided and read_name(relative[image], "numbered").frame is None]
     strays = strays if 2 * len(strays) < len(images) else []
     frames = [image for image in images if image not in strays]

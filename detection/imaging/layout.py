@@ -10,11 +10,14 @@ from pydantic import BaseModel
 
 from detection.geometry import Floats
 from detection.imaging.decode import Pixels
+from detection.imaging.look import Look, look_of
 from detection.imaging.outline import Outline, find_outline, is_blank
-from detection.imaging.resample import Frame, check_extent
+from detection.imaging.pieces import Piece, cut
+from detection.imaging.resample import Frame
 
 _STRETCH_MM = 200  # a board is taken to be straight for this far
 _UNSEEN_MM = 30  # a longer run without wood inside the board is a lost picture, not a knot hole
+_SLIVER_MM = 2  # between frames that were meant to meet
 BELT_BGR = (24, 20, 14)
 
 
@@ -36,22 +39,21 @@ class Layout(BaseModel):
     width_mm: float
     complete: bool
     stretches: list[Stretch]
+    look: Look | None = None
 
 
 def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
-    """Lays out consecutive 8-bit frames. One that is None is missing, and leaves a gap of a usual frame's length."""
-    present = {number: frame for number, frame in enumerate(frames) if frame}
-    usual_mm = float(np.median([frame.length_mm for frame in present.values()]))
-    origins = np.cumsum([0, *(frame.length_mm if frame else usual_mm for frame in frames)])
-    check_extent(origins[-1], 0)
+    """Lays out consecutive 8-bit frames. One that is None leaves a gap, unless its neighbours overlap."""
+    pieces, gaps = cut(frames)
+    present = {number: piece.frame for number, piece in pieces.items()}
     height = max(len(frame.pixels) for frame in present.values())
-    joined = cv2.hconcat([_padded(frame.pixels, height) for frame in present.values()])
+    joined = cv2.hconcat([_padded(piece.pixels, height) for piece in pieces.values()])
     outline = find_outline(joined, mm_per_px)
 
-    counts = [frame.pixels.shape[1] for frame in present.values()]
+    counts = [piece.pixels.shape[1] for piece in pieces.values()]
     owner = np.repeat(list(present), counts)
     x_mm = np.concatenate(
-        [np.linspace(origins[at], origins[at + 1], n, endpoint=False) for at, n in zip(present, counts, strict=True)]
+        [np.linspace(piece.from_mm, piece.to_mm, piece.pixels.shape[1], endpoint=False) for piece in pieces.values()]
     )
     across_mm = np.repeat([frame.width_mm / len(frame.pixels) for frame in present.values()], counts)
     widths, centres = (
@@ -61,15 +63,15 @@ def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
     seen = outline.wood & ~np.isin(owner, [number for number, frame in present.items() if is_blank(frame.pixels)])
     seen = seen if seen.any() else outline.wood
     wood = np.flatnonzero(seen)
-    start_mm, end_mm = x_mm[wood[0]], min(x_mm[wood[-1]] + mm_per_px, origins[-1])
+    start_mm, end_mm = x_mm[wood[0]], min(x_mm[wood[-1]] + mm_per_px, pieces[max(pieces)].to_mm)
     width_mm = float(np.median(widths[wood]))
     # Where a dark knot or wane bites into one edge, the middle of the visible wood is not the board's middle.
     off = np.abs(widths - width_mm)
     trusted = seen & (off <= max(1.5, np.percentile(off[wood], 60)))
 
     stretches = []
-    for number in present:
-        low, high = max(origins[number], start_mm), min(origins[number + 1], end_mm)
+    for number, piece in pieces.items():
+        low, high = max(piece.from_mm, start_mm), min(piece.to_mm, end_mm)
         if high - low < mm_per_px / 2:
             continue
         nodes = np.linspace(low, high, int(np.ceil((high - low) / _STRETCH_MM)) + 1)
@@ -77,16 +79,26 @@ def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
         usable = mine if mine.sum() >= 8 else trusted
         middles = [_centre_at(node, x_mm[usable], centres[usable]) for node in nodes]
         stretches += [
-            Stretch(frame=number, origin_mm=origins[number] - start_mm, x_mm=span, centre_mm=middle)
+            Stretch(frame=number, origin_mm=piece.origin_mm - start_mm, x_mm=span, centre_mm=middle)
             for span, middle in zip(pairwise(nodes - start_mm), pairwise(middles), strict=True)
         ]
-    slope = np.median([piece.slope for piece in stretches] or [0.0])
-    lost = len(present) < len(frames) or np.diff(x_mm[wood]).max(initial=0) > _UNSEEN_MM
+    slope = np.median([stretch.slope for stretch in stretches] or [0.0])
+    lost = _loses_wood(gaps, pieces, start_mm, end_mm) or np.diff(x_mm[wood]).max(initial=0) > _UNSEEN_MM
     return Layout(
         length_mm=round(end_mm - start_mm, 1),
         width_mm=round(width_mm / np.hypot(1, slope), 1),
         complete=not (lost or _ends_in_blank_frame(joined, owner, wood, outline)),
         stretches=stretches,
+        look=look_of(joined, outline, wood),
+    )
+
+
+def _loses_wood(gaps: list[tuple[float, float]], pieces: dict[int, Piece], start_mm: float, end_mm: float) -> bool:
+    """Where frames overlap, only a gap that touches the board counts. Elsewhere any missing frame does."""
+    if not next(iter(pieces.values())).frame.advance_mm:
+        return bool(gaps)
+    return any(
+        high - low > _SLIVER_MM and high > start_mm - _SLIVER_MM and low < end_mm + _SLIVER_MM for low, high in gaps
     )
 
 

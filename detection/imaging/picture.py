@@ -14,25 +14,27 @@ _MAX_LENGTH_PX, _MAX_PIXELS = 16_000, 16_000_000  # what a phone's browser can s
 _THUMBNAIL_PX = 480
 
 
-def _jpeg(pixels: Pixels) -> bytes:
+def jpeg(pixels: Pixels) -> bytes:
     return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
 
 
 def is_flipped(scale: Scale) -> bool:
-    """Swapping an image's axes mirrors it. The picture is flipped back, so that it looks like the real board."""
-    return scale.length_axis == "y"
+    """Swapping an image's axes, or its ends, mirrors it. The picture is flipped back, to look like the real board."""
+    return (scale.length_axis == "y") != scale.optics.backwards
 
 
-def side_picture(sources: Sequence[Source | None], scale: Scale, layout: Layout) -> bytes:
+def side_picture(
+    sources: Sequence[Source | None], scale: Scale, layout: Layout, finest_mm_per_px: float = _FINEST_MM_PER_PX
+) -> bytes:
     """A JPEG of exactly the wood, in true proportion, with its leading end on the left."""
     mm_per_px = max(
-        _FINEST_MM_PER_PX,
+        finest_mm_per_px,
         min(scale.x, scale.y),
         layout.length_mm / _MAX_LENGTH_PX,
         (layout.length_mm * layout.width_mm / _MAX_PIXELS) ** 0.5,
     )
     pixels = straighten(load_side(sources, scale, mm_per_px)[0], layout, mm_per_px)
-    return _jpeg(pixels[::-1] if is_flipped(scale) else pixels)
+    return jpeg(pixels[::-1] if is_flipped(scale) else pixels)
 
 
 def heat_picture(pixels: Pixels, heat: Pixels, scale: Scale) -> bytes:
@@ -40,7 +42,7 @@ def heat_picture(pixels: Pixels, heat: Pixels, scale: Scale) -> bytes:
     grey = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     colours = cv2.applyColorMap(cv2.convertScaleAbs(heat, alpha=255), cv2.COLORMAP_INFERNO)
     blend = cv2.addWeighted(grey, 0.45, colours, 0.65, 0)
-    return _jpeg(blend[::-1] if is_flipped(scale) else blend)
+    return jpeg(blend[::-1] if is_flipped(scale) else blend)
 
 
 def thumbnail(data: bytes) -> bytes:
@@ -48,4 +50,4 @@ def thumbnail(data: bytes) -> bytes:
     header = read_header(data)
     shrink = max(1, max(header.width_px, header.height_px) / _THUMBNAIL_PX)
     # The scale is not known yet; a tiny one keeps any image within the size limits.
-    return _jpeg(load_image(data, Scale(0.005, 0.005, "x"), 0.005 * shrink).pixels)
+    return jpeg(load_image(data, Scale(0.005, 0.005, "x"), 0.005 * shrink).pixels)

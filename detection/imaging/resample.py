@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.errors import InputError
-from detection.imaging.decode import Header, decode, memory_for, read_header
+from detection.imaging.decode import Header, decode, demosaic, memory_for, read_header
+from detection.imaging.overlap import covering
 from detection.imaging.scale import Scale
 from detection.threads import in_parallel
 
@@ -25,6 +26,7 @@ class Frame:
     header: Header
     length_mm: float
     width_mm: float
+    advance_mm: float | None = None  # to the next frame, if that does not simply begin where this one ends
 
 
 def check_extent(length_mm: float, width_mm: float) -> None:
@@ -45,7 +47,7 @@ def load_image(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
 def load_side(
     sources: Sequence[Source | None], scale: Scale, mm_per_px: float
 ) -> tuple[list[Frame | None], dict[int, str]]:
-    """A side's frames in 8 bits, None for each that is missing or unusable, and why by position."""
+    """A side's frames in 8 bits, None for each that is missing, unusable or not needed, and why by position."""
     problems: dict[int, str] = {}
 
     def load(position: int) -> Frame | None:
@@ -56,29 +58,51 @@ def load_side(
             problems[position] = str(error)
             return None
 
-    frames, length_mm = [], 0.0
-    for frame in in_parallel(load, range(len(sources))):
-        frames.append(frame)
-        length_mm += frame.length_mm if frame else 0
-        check_extent(length_mm, 0)
+    if advance_mm := scale.optics.advance_mm:
+        frames = _overlapping(load, sources, abs(advance_mm))
+    else:
+        frames, length_mm = [], 0.0
+        for frame in in_parallel(load, range(len(sources))):
+            frames.append(frame)
+            length_mm += frame.length_mm if frame else 0
+            check_extent(length_mm, 0)
     bits = _bit_depth([frame for frame in frames if frame])
     return [frame and _to_8_bit(frame, bits) for frame in frames], dict(sorted(problems.items()))
 
 
+def _overlapping(
+    load: Callable[[int], Frame | None], sources: Sequence[Source | None], advance_mm: float
+) -> list[Frame | None]:
+    """Only enough frames to cover the side. Its neighbours stand in for one that proves unusable."""
+    check_extent((len(sources) - 1) * advance_mm, 0)
+    usable = [position for position, source in enumerate(sources) if source]
+    loaded: dict[int, Frame | None] = {}
+    chosen = usable[:1]
+    while wanted := [position for position in chosen if position not in loaded]:
+        loaded |= zip(wanted, in_parallel(load, wanted), strict=True)
+        usable = [position for position in usable if loaded.get(position, True)]
+        first = loaded.get(usable[0]) if usable else None
+        chosen = covering(usable, advance_mm, first.length_mm) if first else usable[:1]
+    return [loaded[position] if position in chosen else None for position in range(len(sources))]
+
+
 def _resample(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
-    header = read_header(data)
+    header, optics = read_header(data), scale.optics
     check_extent(*_extent_mm(header, scale))
     # Defects are thin across the board, so full detail is kept there; along it, a coarser pixel shows everything.
     may_shrink_by = min(mm_per_px / scale.across, 1.5 * mm_per_px / scale.along, header.width_px, header.height_px)
     with memory_for(header):
-        pixels = decode(data, may_shrink_by)
+        pixels = demosaic(data, optics.bayer) if optics.bayer else decode(data, may_shrink_by)
         if (pixels.shape[1] - pixels.shape[0]) * (header.width_px - header.height_px) < 0:
             # The two libraries look for an orientation in different places, and the pixels have the last word.
             header = replace(header, width_px=header.height_px, height_px=header.width_px)
             check_extent(*_extent_mm(header, scale))
         size_mm = header.width_px * scale.x, header.height_px * scale.y
         pixels = _resize(pixels, (max(1, round(size_mm[0] / mm_per_px)), max(1, round(size_mm[1] / mm_per_px))))
-    return Frame(cv2.transpose(pixels) if scale.length_axis == "y" else pixels, header, *_extent_mm(header, scale))
+    pixels = cv2.transpose(pixels) if scale.length_axis == "y" else pixels
+    pixels = cv2.flip(pixels, 0) if optics.mirrored else pixels
+    pixels = cv2.flip(pixels, 1) if optics.backwards else pixels
+    return Frame(pixels, header, *_extent_mm(header, scale), abs(optics.advance_mm or 0) or None)
 
 
 def _extent_mm(header: Header, scale: Scale) -> tuple[float, float]:
