@@ -1,52 +1,56 @@
 """A whole site in its own processes: SQLite and the embedded runner, or Postgres, Redis and a Celery worker."""
 
+import atexit
 import json
 import os
 import re
-import signal
-import socket
+import shutil
 import subprocess
 import sys
-import time
+import tempfile
 import uuid
-from contextlib import suppress
-from urllib.error import URLError
+from functools import cache
+from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psycopg
 
+from tests.services import Service, free_ports, wait_for
 from tests.support import ROOT, SCALE_OPTIONS
 
 POSTGRES_URL = os.environ.get("DATABASE_URL", "") if os.environ.get("DATABASE_URL", "").startswith("postgres") else ""
 open_url = build_opener(ProxyHandler({})).open
 
 
-def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(URLError, ConnectionError):
-            if result := condition():
-                return result
-        time.sleep(0.1)
-    raise TimeoutError
+@cache
+def _migrated():
+    """A site that never runs. Copying it is much quicker than migrating each new one."""
+    site = Site(Path(tempfile.mkdtemp(prefix="knotline-template-")))
+    atexit.register(shutil.rmtree, site.folder)
+    site.create(migrated=False)
+    atexit.register(site.drop)
+    site.command("shell", "--no-imports", "-c", "from webapp.prepare import prepare_site; prepare_site()")
+    return site
 
 
 class Site:
-    def __init__(self, folder, *serve_options):
-        self.folder, self.serve_options, self.processes = folder, serve_options, []
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+    def __init__(self, folder, *serve_options, postgres_url=POSTGRES_URL, workers=1, **variables):
+        self.folder, self.serve_options, self.postgres_url, self.services = folder, serve_options, postgres_url, []
+        self.workers, [self.port] = workers, free_ports(1)
         self.url = f"http://127.0.0.1:{self.port}"
         self.database = f"knotline_test_{uuid.uuid4().hex}"
-        self.env = os.environ | {
+        own = {
             "DJANGO_SETTINGS_MODULE": "webapp.settings",
             "KNOTLINE_DATA_DIR": str(folder / "data"),
-            "DATABASE_URL": POSTGRES_URL and urlsplit(POSTGRES_URL)._replace(path=self.database).geturl(),
+            "KNOTLINE_STORAGE_URL": "",
+            "KNOTLINE_EMAIL_URL": "",
+            "DATABASE_URL": postgres_url and urlsplit(postgres_url)._replace(path=self.database).geturl(),
         }
+        self.env = os.environ | own | variables
 
     def __enter__(self):
-        self._administer(f"CREATE DATABASE {self.database}")
+        self.create(migrated=self.postgres_url == POSTGRES_URL and not self.env["KNOTLINE_STORAGE_URL"])
         try:
             self.start()
         except BaseException:
@@ -57,33 +61,43 @@ class Site:
     def __exit__(self, *_):
         self.kill()
         print(self.log)
+        self.drop()
+
+    def create(self, migrated):
+        self.folder.mkdir(exist_ok=True)
+        if migrated and not (self.folder / "data").exists():
+            shutil.copytree(_migrated().folder / "data", self.folder / "data")
+            self._administer(f"CREATE DATABASE {self.database} TEMPLATE {_migrated().database}")
+        else:
+            self._administer(f"CREATE DATABASE {self.database}")
+
+    def drop(self):
         self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
 
     def _administer(self, statement):
-        if POSTGRES_URL:
-            with psycopg.connect(POSTGRES_URL, autocommit=True) as connection:
+        if self.postgres_url:
+            with psycopg.connect(self.postgres_url, autocommit=True) as connection:
                 connection.execute(statement)
 
-    def _spawn(self, *arguments):
-        with (self.folder / "log").open("ab") as log:
-            command = [sys.executable, ROOT / "manage.py", *arguments]
-            self.processes.append(
-                subprocess.Popen(command, env=self.env, stdout=log, stderr=log, start_new_session=True)
-            )
+    def spawn(self, *arguments, **variables):
+        command = [sys.executable, ROOT / "manage.py", *arguments]
+        self.services.append(service := Service(command, self.folder / "log", env=self.env | variables))
+        service.start()
+        return service
 
     def start(self):
-        self._spawn("serve", "--port", str(self.port), *self.serve_options)
-        wait_for(lambda: open_url(f"{self.url}/healthz", timeout=60).status == 200)
-        if self.env.get("REDIS_URL"):
-            self._spawn("worker")
+        self.spawn("serve", "--port", self.port, *self.serve_options)
+        wait_for(self._is_ready)
+        for _ in range(self.workers if self.env.get("REDIS_URL") else 0):
+            self.spawn("worker")
+
+    def _is_ready(self):
+        assert self.services[-1].process.poll() is None, self.log
+        return open_url(f"{self.url}/healthz", timeout=60).status == 200
 
     def kill(self):
-        """As a power cut would."""
-        while self.processes:
-            process = self.processes.pop()
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+        while self.services:
+            self.services.pop().kill()
 
     @property
     def log(self):

@@ -25,4 +25,13 @@ def wake_workers() -> None:
     try:
         _sender().send_task(WORK_TASK, retry=False, expires=30, ignore_result=True)
     except Exception as error:  # whatever ails the broker, the scan is safe and the camera must hear so
-        log.warning("Could not wake the workers: %s", error)
+        log.warning("Could not wake the workers through REDIS_URL: %s", error)
+
+
+def broker_answers() -> bool:
+    try:
+        with _sender().connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except Exception:  # as above
+        return False
+    return True

@@ -40,8 +40,8 @@ def _split(url: str, *schemes: str) -> SplitResult:
 
 
 def _options(parts: SplitResult, *known: str) -> dict[str, str]:
-    options = dict(parse_qsl(parts.query.replace("+", "%2B")))
-    _require(set(options) <= set(known))
+    options = dict(parse_qsl(parts.query.replace("+", "%2B"), keep_blank_values=True))
+    _require(set(options) <= set(known) and all(options.values()))
     return options
 
 

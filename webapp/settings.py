@@ -19,6 +19,7 @@ TIME_ZONE: str = env.read(
     lambda name: env.time_zone(name or get_localzone_name() or "UTC"),
     "a time zone such as Europe/Prague",
 )
+env.read("KNOTLINE_DEVICE", lambda name: ("auto", "cpu", "cuda").index(name.lower()), "auto, cpu or cuda", "auto")
 
 FTP_PORT: int = env.read("KNOTLINE_FTP_PORT", env.port, "a port number", "0")
 FTP_DATA_PORTS: str = env.read("KNOTLINE_FTP_DATA_PORTS", env.port_range, "a range of ports such as 50000-50019")

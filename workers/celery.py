@@ -1,5 +1,6 @@
 """The Celery app. Its one task only says "look at the job table", so messages can be lost or repeated freely."""
 
+import logging
 import os
 
 from celery import Celery
@@ -7,11 +8,13 @@ from celery import Celery
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
 
 from django.conf import settings
+from django.db import OperationalError
 
 from detection.errors import InputError
 from webapp.broker import WORK_TASK, wake_workers
 
 TICK_SECONDS = 2
+log = logging.getLogger(__name__)
 
 app = Celery("knotline", broker=settings.REDIS_URL)
 app.conf.update(
@@ -30,9 +33,14 @@ app.conf.update(
 @app.task(name=WORK_TASK)
 def work() -> None:
     from workers import inspection  # loads OpenVINO, which only the pool's child needs
+    from workers.heartbeat import start_heartbeat
 
-    if inspection.work():
-        wake_workers()  # more may be waiting
+    start_heartbeat()
+    try:
+        if inspection.work():
+            wake_workers()  # more may be waiting
+    except OperationalError as error:
+        log.warning("The database is unavailable: %s", error)
 
 
 def require_broker() -> None:

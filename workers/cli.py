@@ -13,6 +13,8 @@ SITE_COMMANDS = {
     "worker": "run a Celery worker",
     "scheduler": "run Celery's scheduler, for workers started with --no-scheduler",
     "add_camera": "register a camera and print its token",
+    "backup": "copy the running site to a folder",
+    "restore": "load a backup into an empty site, on SQLite or Postgres",
     "rebuild_totals": "count the dashboards' totals again from the boards",
     "changepassword": "set a user's password",
 }
@@ -28,16 +30,26 @@ def main() -> None:
         elif command in COMMANDS:
             sys.exit(_run_library_command(command))
         else:
-            if any(argument.startswith("--demo") for argument in sys.argv):
-                os.environ.setdefault("KNOTLINE_DATA_DIR", "~/.knotline-demo")
-            os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
-            from django.core.management import execute_from_command_line
-
-            execute_from_command_line(["knotline", *sys.argv[1:]])
+            _run_site_command()
     except InputError as error:
         sys.exit(f"knotline {command}: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _run_site_command() -> None:
+    if any(argument.startswith("--demo") for argument in sys.argv):
+        os.environ.setdefault("KNOTLINE_DATA_DIR", "~/.knotline-demo")
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
+    try:
+        execute_from_command_line(["knotline", *sys.argv[1:]])
+    except OperationalError as error:
+        raise InputError(f"Cannot use the database. Check DATABASE_URL: {' '.join(str(error).split())}") from error
+    except OSError as error:
+        raise InputError(str(error)) from error
 
 
 def _run_library_command(command: str) -> int:
