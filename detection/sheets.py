@@ -126,7 +126,7 @@ def _body(name: str, headings: list[Cell], places: dict[str, list[int]], rows: _
         row = SheetRow(line, values, table)
         if any(cell != "" for cell in cells[len(headings) :]):
             raise row.fault("there are more values than headings. Put quotes around a value that holds the separator.")
-        if values and cells != headings:  # joined files and printed pages repeat the headings
+        if values and any(cell != headings[places[id][0]] for id, cell in values.items()):  # not headings again
             table.rows.append(values)
             body.append(row)
         if len(body) > MAX_ROWS:
@@ -156,15 +156,21 @@ def _separations(data: bytes, name: str) -> Iterator[_Rows]:
 
 
 def _worksheets(data: bytes, name: str) -> Iterator[_Rows]:
+    merges = True
     try:
         if data.startswith(_ZIP):
             members = zipfile.ZipFile(io.BytesIO(data)).infolist()
             if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
                 raise InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB.")
+            merges = not any(member.filename == "content.xml" for member in members)  # calamine reads none from ods
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False, preserve_errors=True)
+                page = book.get_sheet_by_name(sheet.name, load_merged_cells=merges)
+                rows = page.to_python(skip_empty_area=False, preserve_errors=True)
+                for (top, left), (bottom, _) in page.merged_cell_ranges if merges else ():
+                    for row in rows[top + 1 : bottom + 1]:  # a cell merged downwards holds for each of its rows
+                        row[left : left + 1] = rows[top][left : left + 1]
                 yield _filled(enumerate(rows, 1))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{name} is not a readable workbook. Save it again as xlsx, without a password.") from error

@@ -45,6 +45,16 @@ def test_each_way_of_saving_a_table_reads_the_same(content):
     assert (row.text("grade"), row.number("price"), row.number("length")) == ("1", 1234.5, None)
 
 
+def test_a_cell_merged_downwards_holds_for_each_of_its_rows():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("B1", ["Price", 5, 6])
+        sheet.write("A1", "Grade")
+        sheet.merge_range("A2:A3", "FAS")
+    assert [(row.text("grade"), row.number("price")) for row in read(file.getvalue())] == [("FAS", 5), ("FAS", 6)]
+
+
 def test_a_row_knows_its_line_headings_and_units():
     (row,) = read(workbook({"B3": ["Grade", "Length (ft)", "Price"], "B5": ["A", 8, "3 €/m³"]}))
     assert (row.line, row.headings["length"], row.unit("length"), row.unit("price")) == (5, "Length (ft)", "ft", "€/m³")
