@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,19 @@ from detection.errors import InputError
 from detection.imaging.decode import Pixels
 from detection.model_file import Model
 
-Backend = Callable[[Pixels], NDArray[np.float32]]
+Rows = NDArray[np.float32]
+Backend = Callable[[Pixels], Rows]
+
+
+class Batching:
+    """A back end that is faster when it is given many windows of one size at once, through `many`."""
+
+    def __init__(self, many: Callable[[Sequence[Pixels]], Iterable[Rows]]) -> None:
+        self.many = many
+
+    def __call__(self, window: Pixels) -> Rows:
+        (rows,) = self.many([window])
+        return rows
 
 
 def choose_device() -> str:
@@ -33,7 +45,7 @@ def load_backend(model: Model, device: str) -> Backend:
     if device == "cuda":
         from detection.inference.torch_backend import TorchBackend
 
-        return TorchBackend(model, device)
+        return TorchBackend(model, device, half=True)
     from detection.inference.openvino_backend import OpenVinoBackend
 
     return OpenVinoBackend(model.graph)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from detection.geometry import Floats
 from detection.imaging.decode import Pixels
 from detection.imaging.layout import BELT_BGR
-from detection.inference.backends import Backend
+from detection.inference.backends import Backend, Batching, Rows
 from detection.threads import in_parallel
 
 STRIDE_PX = 32
@@ -53,8 +53,13 @@ def scan(backend: Backend, pixels: Pixels, floor: float, knots: NDArray[np.bool_
     """Each box is reported by the window whose middle is nearest. `knots` says which classes are knots."""
     starts, size = window_starts(pixels.shape[1])
 
+    def window(start: int) -> Pixels:
+        return padded(pixels[:, start : start + size])
+
     def look(start: int) -> Floats:
-        output = backend(padded(pixels[:, start : start + size]))
+        return strongest(start, backend(window(start)))
+
+    def strongest(start: int, output: Rows) -> Floats:
         classes, anchors = np.nonzero(output[4:-1] >= floor)
         rows = np.column_stack((output[:4, anchors].T, output[-1, anchors], classes, output[4 + classes, anchors]))
         rows[:, 0] += start
@@ -65,7 +70,11 @@ def scan(backend: Backend, pixels: Pixels, floor: float, knots: NDArray[np.bool_
         spans_overlap = np.abs(rows[:, 0] - x) + OVERLAP_PX / 2 - _SHARED_PX < reach
         return bool((spans_overlap & knots[rows[:, 5].astype(int)] & (rows[:, 6] > _SECOND_LOOK_FROM)).any())
 
-    seen = dict(zip(starts, in_parallel(look, starts) if len(starts) > 1 else [look(0)], strict=True))
+    if isinstance(backend, Batching):
+        outputs = backend.many([window(start) for start in starts])
+        seen = {start: strongest(start, output) for start, output in zip(starts, outputs, strict=True)}
+    else:
+        seen = dict(zip(starts, in_parallel(look, starts) if len(starts) > 1 else [look(0)], strict=True))
     # A knot wider than the overlap may be cut short in both windows, so it gets one of its own.
     for left, right in pairwise(starts):
         if any(has_wide_knot(seen[start], (left + right + size) / 2) for start in (left, right)):

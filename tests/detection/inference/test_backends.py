@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from detection.errors import InputError
+from detection.imaging.scale import Scale
 from detection.inference.backends import choose_device
 from detection.inference.detector import Detector
 from detection.inference.torch_backend import TorchBackend
@@ -13,13 +14,40 @@ from detection.model_file import bundled_models, find_model, parse_model, read_m
 from detection.synthetic import SCALE
 from tests.support import ROOT, SCALE_OPTIONS, knotty_board, sources
 
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
 
 def test_torch_finds_what_openvino_finds(detector):
     model = read_model(find_model("default"))
-    with_torch = Detector(model.card, TorchBackend(model, "cuda" if torch.cuda.is_available() else "cpu"))
+    with_torch = Detector(model.card, TorchBackend(model, DEVICE))
     ours, theirs = (each.on_side(sources(knotty_board().frames()), SCALE).defects for each in (detector, with_torch))
     assert len(ours) == len(theirs) == 2
     assert np.abs(ours.boxes_mm[:, :4] - theirs.boxes_mm[:, :4]).max() < 1.5
+
+
+@pytest.mark.parametrize("input_scale", [None, Scale(0.5, 0.6, "y")])
+def test_a_side_s_windows_go_through_torch_in_bounded_batches(monkeypatch, input_scale):
+    model = read_model(find_model("default"))
+    card, backend = model.card.model_copy(update={"input_scale": input_scale}), TorchBackend(model, DEVICE)
+    monkeypatch.setattr("detection.inference.torch_backend.BATCH_PX", 300_000)
+    sizes = []
+    backend._network.register_forward_pre_hook(lambda _, inputs: sizes.append(len(inputs[0])))
+    frames = sources(knotty_board().frames())
+    batched = Detector(card, backend).on_side(frames, SCALE, 0.05).defects
+    assert 1 < sizes[0] <= 3 and len(sizes) > 1
+    singly = Detector(card, lambda window: backend(window)).on_side(frames, SCALE, 0.05).defects
+    assert len(batched) == len(singly) > 0
+    assert batched.corners_mm == pytest.approx(singly.corners_mm, abs=0.05)
+
+
+@pytest.mark.parametrize("name", bundled_models())
+def test_half_precision_keeps_boxes_finer_than_float16_could_hold(name):
+    model, window = read_model(find_model(name)), np.full((32, 1280, 3), (120, 160, 200), np.uint8)
+    exact, half = (TorchBackend(model, DEVICE, half)(window) for half in (False, True))
+    far = exact[0] > 1024  # where float16 counts in whole pixels
+    assert half.dtype == np.float32 and not np.array_equal(exact, half)
+    assert np.median(np.abs(exact - half)[0, far]) < 0.05
+    assert np.abs(exact - half)[4:-1].max() < 0.02
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has CUDA")
