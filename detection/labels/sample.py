@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from detection.imaging.decode import read_header
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -14,6 +16,13 @@ class Sample:
     image: Path
     classes: list[str]
     outlines: list[NDArray[np.float64]]
+    size_px: tuple[int, int] | None = None  # width and height, where someone has read the image already
+
+    def image_size_px(self) -> tuple[int, int]:
+        if self.size_px:
+            return self.size_px
+        header = read_header(self.image.read_bytes())
+        return header.width_px, header.height_px
 
 
 @dataclass

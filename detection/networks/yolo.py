@@ -9,7 +9,10 @@ from ultralytics.nn.modules import OBB, Detect
 from ultralytics.nn.tasks import DetectionModel, yaml_model_load
 from ultralytics.utils.loss import E2ELoss
 
-from detection.networks.yolo_loss import BEHIND_CELLS, AlignedLoss, OrientedLoss, SIoULoss
+from detection.networks.yolo_loss import AlignedLoss, OrientedLoss, SIoULoss
+
+# The stock bins start at 0, so a box must cover its anchor, and a crack that passes between two cannot be drawn.
+BEHIND_CELLS = 1
 
 
 class Yolo(DetectionModel):

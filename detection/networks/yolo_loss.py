@@ -4,20 +4,22 @@ import math
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from ultralytics.utils.loss import BboxLoss, RotatedBboxLoss, v8DetectionLoss, v8OBBLoss
 from ultralytics.utils.metrics import bbox_iou, probiou
 from ultralytics.utils.tal import bbox2dist, rbox2dist
 
 from detection.networks.blocks.siou import siou_loss
 
-# The stock bins start at 0, so a box must cover its anchor, and a crack that passes between two cannot be drawn.
-BEHIND_CELLS = 1
 THINNEST_PX = 2.01  # the oriented loss drops any label under 2 px wide
 
 
 class _CIoUBoxes(BboxLoss):
     """The overlap and distribution terms. Boxes are in grid cells, one row for each anchor that has a label."""
+
+    def __init__(self, bins: int, first_bin: float) -> None:
+        super().__init__(bins)
+        self.first_bin = first_bin
 
     def overlap_loss(self, boxes: Tensor, targets: Tensor) -> Tensor:
         return 1 - bbox_iou(boxes, targets, xywh=False, CIoU=True)[:, 0]
@@ -37,7 +39,7 @@ class _CIoUBoxes(BboxLoss):
         *_: Tensor,
     ) -> tuple[Tensor, Tensor]:
         weights = scores[matched].sum(-1) / total
-        bins = self.distances(anchors, targets)[matched] + BEHIND_CELLS
+        bins = self.distances(anchors, targets)[matched] - self.first_bin
         spread = self.dfl_loss(logits[matched].view(-1, self.dfl_loss.reg_max), bins)[:, 0]
         return weights @ self.overlap_loss(boxes[matched], targets[matched]), weights @ spread
 
@@ -60,11 +62,12 @@ class AlignedLoss(v8DetectionLoss):
 
     boxes: type[_CIoUBoxes] = _CIoUBoxes
 
-    def __init__(self, model: nn.Module, **assignment: int) -> None:
+    def __init__(self, model: Any, **assignment: int) -> None:
         super().__init__(model, **assignment)
         if self.use_dfl:
-            self.proj -= BEHIND_CELLS
-            self.bbox_loss = self.boxes(self.reg_max)
+            first_bin = float(model.model[-1].dfl.conv.weight.min())  # a converted checkpoint's bins start at 0
+            self.proj += first_bin
+            self.bbox_loss = self.boxes(self.reg_max, first_bin)
 
     def labels(self, boxes: Tensor, size_px: Tensor) -> Tensor:
         return boxes[:, :4]

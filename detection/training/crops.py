@@ -13,7 +13,7 @@ from torch.utils.data import Dataset
 
 from detection.classes import describe
 from detection.errors import InputError
-from detection.imaging.decode import Pixels, read_header
+from detection.imaging.decode import Pixels
 from detection.imaging.layout import BELT_BGR
 from detection.imaging.resample import load_image
 from detection.imaging.scale import Scale
@@ -42,8 +42,7 @@ class Crops(Dataset[dict[str, Any]]):
         """The knots that are large enough to stay sharp, with their sizes in millimetres."""
         knots = []
         for sample in self.samples:
-            header = read_header(sample.image.read_bytes())
-            image_mm = header.width_px * self.scale.x, header.height_px * self.scale.y
+            image_mm = np.multiply(sample.image_size_px(), (self.scale.x, self.scale.y))
             sizes_mm = [float(np.mean(np.ptp(outline, axis=0) * image_mm)) for outline in sample.outlines]
             knots += [
                 (sample, at, mm)
@@ -102,13 +101,20 @@ def _place(
     return np.c_[linear, crop_px / 2 - linear @ (corner + crop_px / 2)]
 
 
-def _visible_box(outline: NDArray[np.float64], crop_px: NDArray[np.int64], oriented: bool) -> tuple[float, ...] | None:
-    """Ultralytics' normalised centre, size and angle for the part of an outline inside the crop."""
+def visible_part(outline: NDArray[np.float64], crop_px: NDArray[np.int64]) -> NDArray[np.float64] | None:
+    """The points of an outline's hull inside a crop, unless too little of it shows to be recognised."""
     whole = shapely.MultiPoint(outline).convex_hull
     part = shapely.clip_by_rect(whole, 0, 0, *crop_px)
     if part.area == 0 or (part.area < 0.2 * whole.area and part.area < 60):
         return None
-    points = shapely.get_coordinates(part).astype(np.float32)
+    return shapely.get_coordinates(part)
+
+
+def _visible_box(outline: NDArray[np.float64], crop_px: NDArray[np.int64], oriented: bool) -> tuple[float, ...] | None:
+    """Ultralytics' normalised centre, size and angle for the part of an outline inside the crop."""
+    if (part := visible_part(outline, crop_px)) is None:
+        return None
+    points = part.astype(np.float32)
     upright = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0), 0.0
     centre, size, degrees = cv2.minAreaRect(points) if oriented else upright
     return (*(centre / crop_px), *(np.maximum(size, 1) / crop_px), np.radians(degrees))

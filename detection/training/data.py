@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from detection.errors import InputError
@@ -33,12 +33,14 @@ def _gather(folders: Sequence[Path], validation_folders: Sequence[Path]) -> Trai
             if "test" in parts:
                 continue
             try:
-                check_image(sample.image.read_bytes())
+                header = check_image(sample.image.read_bytes())
             except InputError as error:
                 data.left_out.append(f"{sample.image.name}: {error}")
                 continue
             validates = root in validation_folders or parts & {"val", "valid", "validation"}
-            (data.validation if validates else data.training).append(sample)
+            (data.validation if validates else data.training).append(
+                replace(sample, size_px=(header.width_px, header.height_px))
+            )
     return data
 
 

@@ -4,7 +4,7 @@ import logging
 import sys
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -26,15 +26,20 @@ def convert(network: Runnable, example: Pixels) -> Any:
         return openvino.convert_model(network, example_input=windows, input=[([1, -1, -1, 3], openvino.Type.u8)])
 
 
-def export_graphs(network: Runnable, calibration: Sequence[Pixels]) -> tuple[Graph, Graph]:
+def export_graphs(network: Runnable, calibration: Sequence[Pixels], tick: Callable[[], None]) -> tuple[Graph, Graph]:
     """The float32 graph and its int8 form, whose ranges are measured on the BGR `calibration` windows."""
+
+    def as_batch(window: Pixels) -> Pixels:
+        tick()
+        return window[None]
+
     nncf.set_log_level(logging.ERROR)
     graph = convert(network, calibration[0])
     exact = serialised(graph)
     with warnings.catch_warnings(action="ignore"), redirect_stdout(sys.stderr):
         quantised = nncf.quantize(
             graph,
-            nncf.Dataset([window[None] for window in calibration]),
+            nncf.Dataset(calibration, as_batch),
             preset=nncf.QuantizationPreset.MIXED,
             subset_size=len(calibration),
             ignored_scope=nncf.IgnoredScope(names=_coordinate_steps(graph)),

@@ -59,6 +59,9 @@ def training_data(args: argparse.Namespace) -> Iterator[TrainingData]:
         yield data
 
 
+def shown(losses: dict[str, float]) -> str:
+    return ", ".join(f"{name} {loss:.3f}" for name, loss in losses.items())
+
+
 def report_epoch(recipe: Recipe, epoch: int, losses: dict[str, float]) -> None:
-    shown = ", ".join(f"{name} {loss:.3f}" for name, loss in losses.items())
-    print(f"{recipe.architecture}, epoch {epoch} of {recipe.epochs}: {shown}", file=sys.stderr, flush=True)
+    print(f"{recipe.architecture}, epoch {epoch} of {recipe.epochs}: {shown(losses)}", file=sys.stderr, flush=True)

@@ -1,8 +1,8 @@
 """Makes a model file from trained weights: chooses its precision and thresholds on validation images."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeGuard
 
 import cv2
 import numpy as np
@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from detection.evaluation import score_samples
 from detection.imaging.decode import Pixels
 from detection.imaging.scale import Scale
+from detection.inference.backends import Backend
 from detection.inference.detector import Detector
 from detection.inference.openvino_backend import OpenVinoBackend
 from detection.labels.sample import Sample
 from detection.metrics.scores import ClassScore, Scores
-from detection.model_file import Card, Graph, Model
+from detection.model_file import Card, Model
 from detection.networks.runnable import Runnable
 from detection.training.crops import Crops
 from detection.training.export import export_graphs
@@ -29,7 +30,7 @@ _HALVED_FROM_BYTES = 10_000_000
 
 def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence[Sample], credit: str) -> Model:
     recipe, classes = crops.recipe, crops.classes
-    windows = [cv2.cvtColor(crops[at]["img"], cv2.COLOR_RGB2BGR) for at in range(min(len(crops), CALIBRATION_WINDOWS))]
+    windows = calibration_windows(crops, min(len(crops), CALIBRATION_WINDOWS))
     card = Card(
         architecture=recipe.architecture,
         classes=classes,
@@ -45,23 +46,47 @@ def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence
     return validated(card, weights, windows, validation, crops.scale)
 
 
+def calibration_windows(crops: Crops, count: int) -> list[Pixels]:
+    return [cv2.cvtColor(crops[at]["img"], cv2.COLOR_RGB2BGR) for at in range(count)]
+
+
 def validated(
-    card: Card, weights: dict[str, NDArray[Any]], windows: Sequence[Pixels], validation: Sequence[Sample], scale: Scale
+    card: Card,
+    weights: dict[str, NDArray[Any]],
+    windows: Sequence[Pixels],
+    validation: Sequence[Sample],
+    scale: Scale,
+    compared: Sequence[Sample] = (),
+    tick: Callable[[], None] = lambda: None,
 ) -> Model:
-    """Exports the weights, with int8 ranges measured on `windows`, and fills in the rest of the card."""
+    """Exports the weights, with int8 ranges measured on `windows`, and fills in the rest of the card.
+
+    The precision is chosen on `compared`, if given. `tick` is called often.
+    """
     classes, weights = card.classes, _compact(weights)
-    exact, quantised = export_graphs(Runnable(card.architecture, len(classes), weights), windows)
+    exact, quantised = export_graphs(Runnable(card.architecture, len(classes), weights), windows, tick)
 
-    def validate(graph: Graph) -> Scores:
-        return score_samples(Detector(card, OpenVinoBackend(graph)), validation, scale)
+    def ticking(samples: Sequence[Sample]) -> Iterator[Sample]:
+        for sample in samples:
+            tick()
+            yield sample
 
-    in_float, in_int8 = validate(exact), validate(quantised)
+    def validate(backend: Backend, samples: Sequence[Sample]) -> Scores:
+        return score_samples(Detector(card, backend), ticking(samples), scale)
+
+    backends = OpenVinoBackend(exact), OpenVinoBackend(quantised)
+    in_float, in_int8 = (validate(backend, compared or validation) for backend in backends)
     use_int8 = _steady_map50(in_int8) >= _steady_map50(in_float) - MAX_INT8_LOSS
-    graph, scores = (quantised, in_int8) if use_int8 else (exact, in_float)
+    graph, backend, scores = (quantised, backends[1], in_int8) if use_int8 else (exact, backends[0], in_float)
+    scores = validate(backend, validation) if compared else scores
+    # A fine-tuned model's card comes with what its parent knew, which a handful of examples does not overturn.
+    judged = [name for name in classes if "parent" not in card.training or _common(scores.classes.get(name))]
     card.precision = "int8" if use_int8 else "float32"
-    card.thresholds = {name: _threshold(scores.classes.get(name)) for name in classes}
-    scores = validate(graph)
-    card.unproven = [name for name in classes if not _proven(scores.classes.get(name))]
+    card.thresholds |= {name: _threshold(scores.classes.get(name)) for name in judged}
+    scores = validate(backend, validation)
+    card.unproven = [
+        name for name in classes if (not _proven(scores.classes.get(name)) if name in judged else name in card.unproven)
+    ]
     card.validation = {"images": len(validation), "int8_loss": _steady_map50(in_float) - _steady_map50(in_int8)}
     card.validation |= scores.model_dump()
     return Model(card, weights, graph)
@@ -76,7 +101,7 @@ def _compact(weights: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
 
 def _steady_map50(scores: Scores) -> float:
     """Without the classes so rare that one detection would decide the comparison."""
-    common = [entry for entry in scores.classes.values() if entry.instances >= PROVEN_INSTANCES]
+    common = [entry for entry in scores.classes.values() if _common(entry)]
     return float(np.mean([entry.ap50 for entry in common or scores.classes.values()] or [0]))
 
 
@@ -88,5 +113,9 @@ def _threshold(entry: ClassScore | None) -> float:
     return round(float(np.clip(trust * entry.best_threshold + (1 - trust) * USUAL_THRESHOLD, *THRESHOLD_RANGE)), 2)
 
 
+def _common(entry: ClassScore | None) -> TypeGuard[ClassScore]:
+    return entry is not None and entry.instances >= PROVEN_INSTANCES
+
+
 def _proven(entry: ClassScore | None) -> bool:
-    return entry is not None and entry.instances >= PROVEN_INSTANCES and entry.recall >= PROVEN_RECALL
+    return _common(entry) and entry.recall >= PROVEN_RECALL

@@ -74,13 +74,15 @@ class Trainer(BaseTrainer):
                 group["fused"] = True  # Ultralytics asks for it only on CUDA
         return optimizer
 
-    def setup_model(self) -> dict[str, Any] | None:
+    def starting_network(self) -> torch.nn.Module:
         recipe, resuming = self.crops.recipe, self.checkpoint.exists()
-        network = build_network(recipe.architecture, len(self.crops.classes), recipe.pretrained and not resuming)
-        self.model = network.to(memory_format=torch.channels_last)
+        return build_network(recipe.architecture, len(self.crops.classes), recipe.pretrained and not resuming)
+
+    def setup_model(self) -> dict[str, Any] | None:
+        self.model: Any = self.starting_network().to(memory_format=torch.channels_last)
         if self.bfloat16_on_cpu:
             keep_depthwise_in_float32(self.model)
-        return torch.load(self.checkpoint, map_location="cpu", weights_only=True) if resuming else None
+        return torch.load(self.checkpoint, map_location="cpu", weights_only=True) if self.checkpoint.exists() else None
 
     def set_model_attributes(self) -> None:
         self.model.args = self.args
