@@ -17,7 +17,7 @@ from detection.imaging.decode import Pixels, decode
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
 from detection.labels.sample import Sample
-from detection.labels.yolo import read_yolo
+from detection.labels.reading import read_labels
 from detection.model_file import find_model
 
 BLUR_MM = 0.5
@@ -53,7 +53,7 @@ def main() -> None:
         return fmean(entry.ap50 for name, entry in classes.items() if name != "blue_stain")
 
     with as_folder([args.path]) as (folder,), TemporaryDirectory() as scratch:
-        samples = read_yolo(folder).samples
+        samples = read_labels(folder).samples
         plain = map50(samples)
         print(f"{'as they are':<18}{plain:.3f} mAP50, without blue stain")
         copies = [replace(sample, image=Path(scratch, f"{at}.bmp")) for at, sample in enumerate(samples)]

@@ -43,33 +43,34 @@ def pair_ious(first: Floats, second: Floats) -> Floats:
     return shared / np.maximum(shapely.area(a) + shapely.area(b) - shared, 1e-12)
 
 
-def _spreads(boxes: Floats) -> Floats:
-    """(N, 3) xx, yy and xy of each box's covariance."""
-    along, across, cos, sin = boxes[:, 2] ** 2 / 12, boxes[:, 3] ** 2 / 12, np.cos(boxes[:, 4]), np.sin(boxes[:, 4])
-    return np.c_[along * cos**2 + across * sin**2, along * sin**2 + across * cos**2, (along - across) * cos * sin]
+def _spreads(boxes: Floats) -> tuple[Floats, Floats, Floats]:
+    """xx, yy and xy of the covariance of each of (..., 5) boxes."""
+    along, across = boxes[..., 2] ** 2 / 12, boxes[..., 3] ** 2 / 12
+    cos, sin = np.cos(boxes[..., 4]), np.sin(boxes[..., 4])
+    return along * cos**2 + across * sin**2, along * sin**2 + across * cos**2, (along - across) * cos * sin
 
 
 def stretched_boxes(boxes: NDArray[np.floating], linear: Floats) -> Floats:
     """(N, 5) boxes after a (2, 2) map. Each is the box around what the ellipse inside it becomes."""
-    xx, yy, xy = _spreads(boxes.astype(float)).T
+    xx, yy, xy = _spreads(boxes.astype(float))
     (xx, xy), (_, yy) = np.einsum("ij,jkn,lk->iln", linear, [[xx, xy], [xy, yy]], linear)
     mean, apart = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
     sides = np.sqrt(12 * np.c_[mean + apart, np.maximum(mean - apart, 0)])
     return np.c_[boxes[:, :2] @ linear.T, sides, np.arctan2(2 * xy, xx - yy) / 2]
 
 
-def bhattacharyya(first: Floats, second: Floats) -> Floats:
-    """(N, M) distances between the Gaussians of two sets of boxes. Unlike IoU it stays smooth for thin cracks."""
-    xx, yy, xy = ((_spreads(first)[:, None] + _spreads(second)) / 2).transpose(2, 0, 1)
-    dx, dy = (first[:, None, :2] - second[:, :2]).transpose(2, 0, 1)
+def pair_distances(first: Floats, second: Floats) -> Floats:
+    """Bhattacharyya distances between the Gaussians of (..., 5) boxes. Unlike IoU it stays smooth for thin cracks."""
+    xx, yy, xy = ((ours + theirs) / 2 for ours, theirs in zip(_spreads(first), _spreads(second), strict=True))
+    dx, dy = first[..., 0] - second[..., 0], first[..., 1] - second[..., 1]
     determinant = np.maximum(xx * yy - xy**2, 1e-12)
-    areas = np.maximum(np.outer(first[:, 2] * first[:, 3], second[:, 2] * second[:, 3]) / 144, 1e-12)
+    areas = np.maximum(first[..., 2] * first[..., 3] * second[..., 2] * second[..., 3] / 144, 1e-12)
     return (yy * dx**2 + xx * dy**2 - 2 * xy * dx * dy) / (8 * determinant) + np.log(determinant / areas) / 2
 
 
-def touching(first: Floats, second: Floats) -> NDArray[np.intp]:
-    """(2, pairs) indices of the rectangles whose bounding boxes meet."""
-    return shapely.STRtree(np.asarray(shapely.polygons(second))).query(shapely.polygons(first))
+def bhattacharyya(first: Floats, second: Floats) -> Floats:
+    """(N, M) distances between each box of one set and each of another."""
+    return pair_distances(first[:, None], second)
 
 
 def angle_error_deg(first: ArrayLike, second: ArrayLike) -> Floats:

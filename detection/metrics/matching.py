@@ -1,47 +1,70 @@
-"""Pairs detections with labels as COCO does: surest first, each label at most once."""
+"""Pairs detections with labels as COCO does: surest first, each label at most once. All images go at once."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.geometry import ROUND_BELOW, Defects, Floats, angle_error_deg, bhattacharyya, pair_ious, touching
+from detection.geometry import Floats
+from detection.metrics.boxes import Boxes
+from detection.metrics.overlap import Overlap, Rows, pair_overlaps
 
-Overlap = Literal["polygon", "probiou"]
 IOU_LEVELS = np.linspace(0.5, 0.95, 10)
+_COCO_MOST = 100  # detections of one class in one image
 
 
 @dataclass(frozen=True)
 class Matches:
-    """One row a detection. `angle_error_deg` is NaN unless it matches, at IoU 0.5, a label that is not round."""
+    """`found` is in order of confidence. `label` is (detections, IoU levels): the row that each took, or -1."""
 
-    classes: NDArray[np.str_]
-    confidence: Floats
-    hit: NDArray[np.bool_]  # (detections, IoU levels)
-    angle_error_deg: Floats
-    label_classes: NDArray[np.str_]
+    found: Boxes
+    labels: Boxes
+    label: Rows
 
 
-def overlaps(found: Defects, labels: Defects, overlap: Overlap) -> Floats:
-    if overlap == "probiou":
-        return 1 - np.sqrt(1 - np.exp(-bhattacharyya(found.boxes_mm, labels.boxes_mm).clip(min=0)))
-    table = np.zeros((len(found), len(labels)))
-    rows, columns = touching(found.corners_mm, labels.corners_mm)
-    table[rows, columns] = pair_ious(found.corners_mm[rows], labels.corners_mm[columns])
-    return table
+def match(found: Boxes, labels: Boxes, overlap: Overlap = "polygon") -> Matches:
+    found = found[np.argsort(-found.defects.confidence, kind="stable")]
+    ours, theirs = found.image.copy(), labels.image.copy()
+    images = max(ours.max(initial=0), theirs.max(initial=0)) + 1
+    for at, name in enumerate(np.unique(labels.defects.classes), 1):
+        ours[found.defects.classes == name] += at * images
+        theirs[labels.defects.classes == name] += at * images
+    if overlap == "coco":
+        counted = _rank_in_group(ours) < _COCO_MOST
+        found, ours = found[counted], ours[counted]
+    return Matches(found, labels, assign(found, ours, labels, theirs, overlap, IOU_LEVELS))
 
 
-def match(found: Defects, labels: Defects, overlap: Overlap = "polygon") -> Matches:
-    found = found[np.argsort(-found.confidence, kind="stable")]
-    table = overlaps(found, labels, overlap) * (found.classes[:, None] == labels.classes)
-    hit, errors = np.zeros((len(found), len(IOU_LEVELS)), bool), np.full(len(found), np.nan)
-    free = np.ones((len(IOU_LEVELS), len(labels)), bool)
-    for row in np.flatnonzero((table >= IOU_LEVELS[0]).any(1)):
-        on_offer = table[row] * free
-        best = on_offer.argmax(1)
-        hit[row] = on_offer.max(1) >= IOU_LEVELS
-        free[hit[row], best[hit[row]]] = False
-        if hit[row, 0] and labels.length_mm[best[0]] >= ROUND_BELOW * labels.width_mm[best[0]]:
-            errors[row] = angle_error_deg(found.angle_deg[row], labels.angle_deg[best[0]])
-    return Matches(found.classes, found.confidence, hit, errors, labels.classes)
+def assign(found: Boxes, ours: Rows, labels: Boxes, theirs: Rows, overlap: Overlap, levels: Floats) -> Rows:
+    """Earlier detections choose first, among the labels of their own group."""
+    rows, columns = _pairs(ours, theirs)
+    ious = pair_overlaps(found, rows, labels, columns, overlap)
+    close = ious >= levels[0]
+    rows, columns, ious = rows[close], columns[close], ious[close]
+    choosers, chooser = np.unique(rows, return_inverse=True)
+    turn = _rank_in_group(ours[choosers])[chooser]
+    order = np.lexsort((-columns, -ious, rows, turn))
+
+    label, free = np.full((len(found), len(levels)), -1), np.ones((len(labels), len(levels)), bool)
+    # Groups do not compete, so the first detection of every group chooses in one step, then the second.
+    for pairs in np.split(order, np.flatnonzero(np.diff(turn[order])) + 1):
+        on_offer = (ious[pairs, None] >= levels) & free[columns[pairs]]
+        level, at = np.nonzero(on_offer.T)
+        best = np.diff(level * len(found) + rows[pairs[at]], prepend=-1) != 0
+        taken, level = pairs[at[best]], level[best]
+        label[rows[taken], level], free[columns[taken], level] = columns[taken], False
+    return label
+
+
+def _pairs(ours: Rows, theirs: Rows) -> tuple[Rows, Rows]:
+    order = np.argsort(theirs, kind="stable")
+    first, last = (np.searchsorted(theirs[order], ours, side) for side in ("left", "right"))
+    counts = last - first
+    rows = np.repeat(np.arange(len(ours)), counts)
+    return rows, order[np.arange(len(rows)) + np.repeat(first - (np.cumsum(counts) - counts), counts)]
+
+
+def _rank_in_group(groups: Rows) -> NDArray[np.intp]:
+    order, ranks = np.argsort(groups, kind="stable"), np.empty(len(groups), np.intp)
+    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return ranks

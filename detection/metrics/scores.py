@@ -1,16 +1,14 @@
-"""Average precision and angle error, by class and overall."""
+"""Precision, recall and average precision, by class and overall."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import fields
+import math
+from collections.abc import Iterable, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from detection.geometry import Floats
 from detection.metrics.matching import Matches
-
-_RECALLS = np.linspace(0, 1, 101)
+from detection.metrics.ranking import FIGURES, Ranking, rankings
+from detection.metrics.shapes import shape_errors
 
 
 class ClassScore(BaseModel):
@@ -24,7 +22,7 @@ class ClassScore(BaseModel):
     angle_error_deg: float | None
     angles_measured: int
     round_left_out: int
-    best_threshold: float | None  # where F2 peaks: a missed defect overgrades a board, so it counts for more
+    best_threshold: float | None
 
 
 class Scores(BaseModel):
@@ -32,52 +30,41 @@ class Scores(BaseModel):
 
     map50: float | None
     map50_95: float | None
+    precision: float | None = None
+    recall: float | None = None
     classes: dict[str, ClassScore]
 
 
-def average_precision(hit: NDArray[np.bool_], instances: int) -> float:
-    """COCO's 101-point AP, for detections in order of confidence."""
-    found = np.cumsum(hit)
-    precision = np.maximum.accumulate(np.append(found / np.arange(1, len(hit) + 1), 0)[::-1])[::-1]
-    return float(precision[np.searchsorted(found / instances, _RECALLS)].mean())
+def number(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
 
 
-def score(images: Sequence[Matches], thresholds: Mapping[str, float]) -> Scores:
-    every = Matches(*(np.concatenate([getattr(image, field.name) for image in images]) for field in fields(Matches)))
-    order = np.argsort(-every.confidence, kind="stable")
-    classes = {}
-    for name, instances in zip(*np.unique(every.label_classes, return_counts=True), strict=True):
-        rows = order[every.classes[order] == name]
-        classes[str(name)] = _score_class(
-            every.confidence[rows],
-            every.hit[rows],
-            every.angle_error_deg[rows],
-            int(instances),
-            thresholds.get(name, 1),
-        )
-    return Scores(
-        map50=float(np.mean([entry.ap50 for entry in classes.values()])) if classes else None,
-        map50_95=float(np.mean([entry.ap50_95 for entry in classes.values()])) if classes else None,
-        classes=classes,
-    )
+def score(matches: Matches, thresholds: Mapping[str, float], angles_apply: bool = True) -> Scores:
+    classes = {name: _score_class(matches, ranking, angles_apply) for name, ranking in rankings(matches, thresholds).items()}
+    precision, recall, map50, map50_95 = (_mean(getattr(of, name) for of in classes.values()) for name in FIGURES)
+    return Scores(map50=map50, map50_95=map50_95, precision=precision, recall=recall, classes=classes)
 
 
-def _score_class(
-    confidence: Floats, hit: NDArray[np.bool_], errors: Floats, instances: int, threshold: float
-) -> ClassScore:
-    by_level = [average_precision(level, instances) for level in hit.T]
-    kept = confidence >= threshold
-    right = int(hit[kept, 0].sum())
-    angles = errors[kept & ~np.isnan(errors)]
-    f2 = 5 * np.cumsum(hit[:, 0]) / (np.arange(1, len(hit) + 1) + 4 * instances)
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return float(np.mean(known)) if known else None
+
+
+def _score_class(matches: Matches, ranking: Ranking, angles_apply: bool) -> ClassScore:
+    once = np.ones(max(ranking.image.max(initial=0), ranking.label_image.max()) + 1, int)
+    precision, recall, ap50, ap50_95 = ranking.figures(once).tolist()
+    kept = ranking.rows[: ranking.kept]
+    right = kept[matches.label[kept, 0] >= 0] if angles_apply else kept[:0]
+    errors = shape_errors(matches.found.defects[right], matches.labels.defects[matches.label[right, 0]])
+    angles = errors.angle_deg[~errors.is_round]
     return ClassScore(
-        instances=instances,
-        ap50=by_level[0],
-        ap50_95=float(np.mean(by_level)),
-        precision=right / kept.sum() if kept.any() else None,
-        recall=right / instances,
-        angle_error_deg=float(angles.mean()) if len(angles) else None,
+        instances=ranking.instances,
+        ap50=ap50,
+        ap50_95=ap50_95,
+        precision=number(precision),
+        recall=recall,
+        angle_error_deg=_mean(angles.tolist()),
         angles_measured=len(angles),
-        round_left_out=right - len(angles),
-        best_threshold=float(confidence[f2.argmax()]) if f2.any() else None,
+        round_left_out=int(errors.is_round.sum()),
+        best_threshold=ranking.best_threshold(),
     )
