@@ -93,10 +93,19 @@ def parse_model(data: bytes, name: str) -> Model:
     return Model(card, weights, graph)
 
 
-def write_model(model: Model, path: Path) -> None:
+def is_checkpoint(data: bytes) -> bool:
+    """Whether it is a torch file: a zip file or a bare pickle, where a model file has its JSON header."""
+    return data.startswith((b"PK\x03\x04", b"\x80")) and data[8:9] != b"{"
+
+
+def model_bytes(model: Model) -> bytes:
     tensors = {_WEIGHTS + name: np.require(array, requirements="C") for name, array in model.weights.items()}
     tensors["openvino.xml"] = np.frombuffer(model.graph.xml, np.uint8)
     tensors["openvino.bin"] = np.frombuffer(model.graph.constants, np.uint8)
+    return save(tensors, {"knotline": model.card.model_dump_json()})
+
+
+def write_model(model: Model, path: Path) -> None:
     partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(save(tensors, {"knotline": model.card.model_dump_json()}))
+    partial.write_bytes(model_bytes(model))
     partial.replace(path)

@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 
 from detection.classes import describe
 from detection.derived import DERIVED_CLASSES
@@ -12,6 +13,8 @@ class ModelVersion(models.Model):
     card = models.JSONField()
     active = models.BooleanField("in use", default=False)
     created_at = models.DateTimeField("added", auto_now_add=True)
+    origin = models.TextField(blank=True)
+    parent = models.ForeignKey("self", models.PROTECT, null=True, db_index=False)
 
     class Meta:
         ordering = ("-active", "-created_at")
@@ -21,6 +24,9 @@ class ModelVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} ({self.sha256[:8]})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("model", args=[self.pk])
 
     @property
     def checked_classes(self) -> frozenset[str]:

@@ -1,0 +1,41 @@
+"""Tells the same picture under another name, size or file type, so that reference images stay out of training."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from detection.imaging.decode import decode, memory_for, read_header
+
+_CELLS = 16
+FINGERPRINT_BYTES = _CELLS**2
+_SAME_FROM = 0.93  # correlation
+_AT_ONCE = 2000
+
+
+def fingerprint(data: bytes) -> bytes:
+    header = read_header(data)
+    with memory_for(header):
+        pixels = decode(data, min(header.width_px, header.height_px) / (8 * _CELLS))
+        cells = cv2.resize(pixels[..., 1].astype(np.float32), (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
+    # Edges and grain run on from frame to frame. What is left without them belongs to this picture alone.
+    cells -= np.median(cells, 0)
+    cells -= np.median(cells, 1, keepdims=True)
+    cells = cv2.Laplacian(cells, cv2.CV_32F)
+    return (127 * np.tanh(cells / (2 * np.median(np.abs(cells)) + 1e-3))).round().astype(np.int8).tobytes()
+
+
+def find_twins(ours: Sequence[bytes], theirs: Sequence[bytes]) -> dict[int, int]:
+    """For each of our pictures that is among theirs, its place there. Blank pictures have no twins."""
+    twins: dict[int, int] = {}
+    others = _unit_rows(theirs)
+    for start in range(0, len(ours) if theirs else 0, _AT_ONCE):
+        for other in range(0, len(others), 10 * _AT_ONCE):
+            alike = _unit_rows(ours[start : start + _AT_ONCE]) @ others[other : other + 10 * _AT_ONCE].T
+            twins |= {start + at: other + alike[at].argmax() for at in np.flatnonzero(alike.max(1) >= _SAME_FROM)}
+    return {int(at): int(twin) for at, twin in twins.items()}
+
+
+def _unit_rows(fingerprints: Sequence[bytes]) -> np.typing.NDArray[np.float32]:
+    rows = np.frombuffer(b"".join(fingerprints), np.int8).reshape(-1, FINGERPRINT_BYTES).astype(np.float32)
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1)
