@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Collection
 from typing import cast
 
+from detection.board import Board as MeasuredBoard
 from detection.board import SideName, describe_defects
 from detection.derived import derive
 from detection.geometry import Defects
-from detection.grading import grade
+from detection.grading import Appraisal, Verdict, appraise, board_value, doubts, grade
 from detection.sides import InspectedSide
 from webapp.boards.measured import measured
 from webapp.boards.models import Board, Defect, Side
@@ -62,8 +63,13 @@ def regrade(board: Board, terms: Terms) -> None:
         return
     board.rule_set, board.price_list = terms
     verdict = grade(seen, terms.rule_set.rules)
+    doubtful = doubts(seen, terms.rule_set.rules, verdict)
     board.length_mm, board.width_mm, board.thickness_mm = seen.length_mm, seen.width_mm, seen.thickness_mm
-    board.grade, board.verdict = terms.grade_of(board, verdict.grade), verdict.model_dump(mode="json")
+    board.grade = terms.grade_of(board, verdict.grade)
+    board.verdict = verdict.model_dump(mode="json") | {"doubts": [doubt.model_dump() for doubt in doubtful]}
+    board.borderline = bool(doubtful) and not board.is_overridden
+    if appraisal := _appraisal(board, seen, terms, verdict):
+        board.value_cents, board.appraisal = round(100 * appraisal.value), appraisal.model_dump(mode="json")
     board.at_best, board.incomplete = verdict.at_best, bool(seen.incomplete_sides)
     board.off_size, board.to_review = bool(size_faults(board)), _why_review(board)
     found = Counter(name for defects in seen.sides.values() for name in defects.classes.tolist())
@@ -72,13 +78,23 @@ def regrade(board: Board, terms: Terms) -> None:
     board.derived_counts = _derived_counts(board)
 
 
+def _appraisal(board: Board, seen: MeasuredBoard, terms: Terms, verdict: Verdict) -> Appraisal | None:
+    if terms.price_list is None:
+        return None
+    if board.grade == (verdict.grade or ""):
+        return appraise(seen, terms.rule_set.rules, terms.price_list.prices, verdict)
+    # QA has seen something that the rules have not, so they cannot say what to trim or what to blame.
+    value = board_value(seen, board.grade, terms.price_list.prices)
+    return None if value is None else Appraisal(value=value, trim=None, lost_by_class={})
+
+
 def _derived_counts(board: Board) -> dict[str, int]:
     names = board.model_version.derived_classes if board.model_version else []
     return {name: Defect.objects.filter(side__board=board, **{name: True}).count() for name in names}
 
 
 def _why_review(board: Board) -> str:
-    if board.reviewed_at:
+    if board.reviewed_at or board.is_overridden:
         return ""
     if board.borderline:
         return Board.ToReview.BORDERLINE

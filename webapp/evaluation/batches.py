@@ -4,7 +4,6 @@ import uuid
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from functools import partial
 from contextlib import suppress
 
 from django.core.files import File
@@ -25,7 +24,7 @@ from webapp.accounts.models import User
 from webapp.evaluation.evaluations import evaluate
 from webapp.evaluation.models import Batch, DroppedFile, LabelledImage
 from webapp.registry.versions import active_version
-from webapp.storage import delete_stored
+from webapp.storage import delete_on_commit
 from webapp.tasks import queue
 
 MAX_FILES = 200_000  # an image and its labels are two
@@ -36,7 +35,7 @@ def _store(batch: Batch, content: "File[bytes]") -> str:
 
 
 def _delete_with_files(rows: QuerySet[DroppedFile] | QuerySet[LabelledImage]) -> None:
-    transaction.on_commit(partial(delete_stored, list(rows.values_list("file", flat=True))))
+    delete_on_commit(rows.values_list("file", flat=True))
     rows.delete()
 
 
@@ -100,7 +99,7 @@ def set_images(batch: Batch, images: Sequence[LabelledImage], named_classes: Ite
 
 def confirm(batch: Batch, scale: Scale) -> None:
     """Fixes a locked batch as it now is, and measures the site's model on it."""
-    batch.optics, batch.confirmed_at = asdict(scale), timezone.now()
+    batch.scale_fields, batch.confirmed_at = asdict(scale), timezone.now()
     batch.save()
     _delete_with_files(batch.dropped.all())
     evaluate(batch, active_version(), batch.user)

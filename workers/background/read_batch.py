@@ -26,7 +26,7 @@ def run(task: Task, progress: Progress) -> None:
         root = Path(scratch)
         problems = _lay_out(batch, root)
         try:
-            labelled = read_labels(root, batch.given_names or None, look_above=False)
+            labelled = read_labels(root, batch.given_names or None, confined=True)
         except MissingNamesError as error:
             Batch.objects.filter(pk=batch.pk).update(names_needed=error.count)
             return

@@ -28,7 +28,7 @@ class Batch(models.Model):
     confirmed_at = models.DateTimeField(null=True)
     task = models.ForeignKey(Task, models.SET_NULL, null=True)  # the reading of its files; none while more may come
 
-    optics = models.JSONField(null=True)  # the fields of its Scale
+    scale_fields = models.JSONField(null=True)
     rule_set = models.ForeignKey(RuleSetVersion, models.PROTECT, null=True)
     human_grades = models.JSONField(default=dict)
     given_names = models.JSONField(default=list)  # for labels that have only class numbers
@@ -53,8 +53,8 @@ class Batch(models.Model):
 
     @property
     def scale(self) -> Scale:
-        assert self.optics, "a confirmed batch has a scale"
-        return Scale(**self.optics)
+        assert self.scale_fields, "a confirmed batch has a scale"
+        return Scale(**self.scale_fields)
 
     @property
     def class_counts(self) -> dict[str, int]:

@@ -1,0 +1,1 @@
+"""QA's pages on labelled batches and accuracy."""
