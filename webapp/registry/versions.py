@@ -40,7 +40,6 @@ def with_thresholds(parent: ModelVersion, thresholds: dict[str, float], user: Us
 
 @transaction.atomic
 def activate(version: ModelVersion) -> None:
-    list(ModelVersion.objects.select_for_update(no_key=True).order_by("pk").only("pk"))  # one activation at a time
     ModelVersion.objects.filter(active=True).update(active=False)
     ModelVersion.objects.filter(pk=version.pk).update(active=True)
 
