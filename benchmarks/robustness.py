@@ -16,8 +16,8 @@ from detection.evaluation import score_samples
 from detection.imaging.decode import Pixels, decode
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
-from detection.labels.sample import Sample
 from detection.labels.reading import read_labels
+from detection.labels.sample import Sample
 from detection.model_file import find_model
 
 BLUR_MM = 0.5

@@ -73,6 +73,11 @@ def bhattacharyya(first: Floats, second: Floats) -> Floats:
     return pair_distances(first[:, None], second)
 
 
+def touching(first: Floats, second: Floats) -> NDArray[np.intp]:
+    """(2, pairs) indices of the rectangles whose bounding boxes meet."""
+    return shapely.STRtree(np.asarray(shapely.polygons(second))).query(shapely.polygons(first))
+
+
 def angle_error_deg(first: ArrayLike, second: ArrayLike) -> Floats:
     """How far apart two directions are, from 0 to 90: 179° and 1° are 2° apart."""
     return np.abs((np.subtract(first, second) + 90) % 180 - 90)

@@ -33,7 +33,9 @@ def _renaming(text: str) -> tuple[str, str]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="DIR|ZIP", help="images with YOLO, COCO, VOC, DOTA or LabelMe labels")
+    parser.add_argument(
+        "path", type=Path, metavar="DIR|ZIP", help="images with YOLO, COCO, VOC, DOTA or LabelMe labels"
+    )
     add_scale(parser)
     add_model(parser)
     parser.add_argument("--overlap", choices=PROTOCOLS, default="polygon", help="the others compare with other tools")

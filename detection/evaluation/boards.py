@@ -88,7 +88,9 @@ def grade_boards(
         name, rows = board_name(key, "board"), {side: _images(frames) for side, frames in sides.items()}
         both = _both_ways(name, {side: [seen[at] for at in frames] for side, frames in rows.items()}, card)
         verdicts = [grade(board, rules) for board in both]
-        if verdicts[0].grade is None and not verdicts[0].below_lowest:  # none of its sides is one that these rules grade
+        if (
+            verdicts[0].grade is None and not verdicts[0].below_lowest
+        ):  # none of its sides is one that these rules grade
             continue
         images = [at for frames in rows.values() for at in frames]
         names = [name, *(spelling for at in images for spelling in (seen[at].image.name, seen[at].image.stem))]

@@ -40,7 +40,9 @@ def number(value: float) -> float | None:
 
 
 def score(matches: Matches, thresholds: Mapping[str, float], angles_apply: bool = True) -> Scores:
-    classes = {name: _score_class(matches, ranking, angles_apply) for name, ranking in rankings(matches, thresholds).items()}
+    classes = {
+        name: _score_class(matches, ranking, angles_apply) for name, ranking in rankings(matches, thresholds).items()
+    }
     precision, recall, map50, map50_95 = (_mean(getattr(of, name) for of in classes.values()) for name in FIGURES)
     return Scores(map50=map50, map50_95=map50_95, precision=precision, recall=recall, classes=classes)
 

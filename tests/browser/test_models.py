@@ -5,11 +5,11 @@ from tests.support import knotty_board
 
 def test_a_papers_model_is_chosen_in_the_admin_and_its_heat_map_stands_beside_the_defaults(site, administrator):
     page = administrator
-    page.goto(f"{site.url}/admin/registry/modelversion/")
-    page.get_by_role("row").filter(has_text="deformable").get_by_role("checkbox").check()
-    page.locator("select[name=action]").select_option("use")
-    page.get_by_role("button", name="Go").click()
-    expect(page.locator(".messagelist")).to_contain_text("now inspected with deformable")
+    page.get_by_role("link", name="Admin").click()
+    page.get_by_role("row").filter(has_text="deformable").get_by_role("link", name="Compare").click()
+    page.get_by_label("Promote it all the same").check()
+    page.get_by_role("button", name="Use it site-wide").click()
+    expect(page.locator("#in-use")).to_contain_text("deformable")
     site.add_camera()
     assert site.finished(site.push(knotty_board().jpeg()))["model"].startswith("deformable")
 

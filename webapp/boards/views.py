@@ -1,51 +1,41 @@
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from detection.board import SIDES
-from detection.geometry import ROUND_BELOW
-from webapp.accounts.access import qa_only
-from webapp.boards.models import Board, Side
+from webapp.accounts.access import current_user, qa_only
+from webapp.boards.models import Board
+from webapp.boards.side_view import side_view
 from webapp.boards.sizes import size_faults
 from webapp.intake import jobs
+from webapp.mill.models import Mill
+from webapp.review.corrections import originals
+from webapp.review.editor import editor_data
+from webapp.units import units_of
 
 
 def board_page(request: HttpRequest, pk: int) -> HttpResponse:
     board = get_object_or_404(Board.objects.select_related("lot", "line", "rule_set", "model_version"), pk=pk)
     if shown := request.headers.get("HX-Request") and request.GET.get("shown"):  # an open page asks for news
         return HttpResponse(status=204, headers={} if shown == board.status else {"HX-Refresh": "true"})
-    reasons = board.verdict.get("reasons", [])
+    may_correct = current_user(request).may_upload and board.rule_set and board.status != Board.Status.RECEIVING
+    original, units = originals(board), units_of(Mill.load())
     sides = sorted(board.sides.prefetch_related("defects"), key=lambda side: SIDES.index(side.name))
     context = {
         "board": board,
-        "reasons": reasons,
+        "units": units,
+        "fine": units.size._replace(decimals=max(1, units.size.decimals)),  # as finely as limits are judged
+        "reasons": board.verdict.get("reasons", []),
         "size_faults": size_faults(board) if board.off_size else [],
-        "sides": [_side_view(side, reasons) for side in sides],
+        "sides": [side_view(board, side, original.get(side.name, [])) for side in sides],
         "busy": board.status in (Board.Status.RECEIVING, Board.Status.QUEUED),
+        "gain_cents": 100 * (board.appraisal.get("trim") or {}).get("gain", 0),
+        "lost_cents": {name: 100 * lost for name, lost in board.appraisal.get("lost_by_class", {}).items()},
+        "corrections": board.corrections.defer("replaced"),
+        "may_correct": may_correct,
+        "editor": editor_data(board) if may_correct and "review" in request.GET else None,
     }
     return render(request, "boards/board.html", context)
-
-
-def _side_view(side: Side, reasons: list[dict[str, Any]]) -> dict[str, Any]:
-    view: dict[str, Any] = {"side": side, "frames": side.scans.count()}
-    if side.layout is None or side.scale is None:
-        return view
-    limiting = {number for reason in reasons if reason["side"] == side.name for number in reason["defects"]}
-    view["defects"] = [
-        {
-            "defect": defect,
-            "limiting": defect.number in limiting,
-            "along_mm": sum(x for x, _ in defect.corners_mm) / 4,
-            "across_mm": sum(y for _, y in defect.corners_mm) / 4,
-            "angle_deg": round(defect.angle_deg) % 180,
-            "is_round": defect.length_mm < ROUND_BELOW * defect.width_mm,
-            "points": side.svg_points(defect.corners_mm),
-        }
-        for defect in side.defects.all()
-    ]
-    return view
 
 
 @qa_only

@@ -3,8 +3,8 @@
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from contextlib import suppress
+from dataclasses import asdict
 
 from django.core.files import File
 from django.core.files.base import ContentFile

@@ -64,7 +64,9 @@ def over_time(evaluations: Sequence[Evaluation], figure: str, title: str) -> Cha
     """A line for each version, with a point for each batch at the time when the batch was added."""
     measured = [one for one in evaluations if getattr(one, figure) is not None]
     traces = []
-    for _, group in groupby(sorted(measured, key=lambda one: (-one.version_id, one.batch_id)), lambda one: one.version_id):
+    for _, group in groupby(
+        sorted(measured, key=lambda one: (-one.version_id, one.batch_id)), lambda one: one.version_id
+    ):
         points = list(group)
         look = points[0].version_id
         traces.append(

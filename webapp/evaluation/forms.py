@@ -53,7 +53,9 @@ class ConfirmForm(PurposeForm):
 
     mm_per_px_x = Measure("mm per pixel, left to right", MIN_MM_PER_PX, MAX_MM_PER_PX)
     mm_per_px_y = Measure("mm per pixel, top to bottom", MIN_MM_PER_PX, MAX_MM_PER_PX)
-    length_axis = forms.ChoiceField(choices=AXIS_CHOICES, widget=forms.RadioSelect, label="In the images, the board runs")
+    length_axis = forms.ChoiceField(
+        choices=AXIS_CHOICES, widget=forms.RadioSelect, label="In the images, the board runs"
+    )
     grades_file = forms.FileField(
         required=False, label="Human grades (optional)", help_text="A CSV or xlsx file with a board and a grade column."
     )
@@ -65,7 +67,9 @@ class ConfirmForm(PurposeForm):
         counts = self.instance.label_counts
         self.unknown = {f"class_{at}": name for at, name in enumerate(counts) if counts[name] and name not in known}
         for key, name in self.unknown.items():
-            others = [(one, describe(one).label.capitalize()) for one in dict.fromkeys([*known, *CATALOGUE]) if one != name]
+            others = [
+                (one, describe(one).label.capitalize()) for one in dict.fromkeys([*known, *CATALOGUE]) if one != name
+            ]
             own = [(name, "A new class of its own")] if len(name) <= 100 and name != IGNORE else []
             self.fields[key] = forms.ChoiceField(
                 choices=[("", "Choose…"), *others, *own, (IGNORE, "Leave these labels out")],
@@ -90,7 +94,9 @@ class ConfirmForm(PurposeForm):
 
 
 class NamesForm(forms.Form):
-    names = forms.CharField(widget=forms.Textarea({"rows": 8}), label="Class names", help_text="One a line, from class 0.")
+    names = forms.CharField(
+        widget=forms.Textarea({"rows": 8}), label="Class names", help_text="One a line, from class 0."
+    )
 
     def __init__(self, *args: Any, needed: int) -> None:
         super().__init__(*args)

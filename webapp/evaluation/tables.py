@@ -49,10 +49,19 @@ class Shown:
             mistakes = self.link(show="mistakes", about=name)
             links = {"precision": self.link(show="false", found=name), "recall": self.link(show="missed", label=name)}
             cells = [
-                {"value": of[key], "interval": report.intervals.get(name, {}).get(key), "link": links.get(key, mistakes)}
+                {
+                    "value": of[key],
+                    "interval": report.intervals.get(name, {}).get(key),
+                    "link": links.get(key, mistakes),
+                }
                 for key in ("precision", "recall", "ap50", "ap50_95")
             ]
-            row = {"name": name, "instances": of["instances"], "link": self.link(show="labels", label=name), "cells": cells}
+            row = {
+                "name": name,
+                "instances": of["instances"],
+                "link": self.link(show="labels", label=name),
+                "cells": cells,
+            }
             if beside and (not name or name in beside.report.classes):
                 change = difference(report, beside.report, name)
                 row |= {"other": of["ap50"] - change.value, "change": change}
@@ -87,7 +96,9 @@ class Shown:
             return {"labelled": labelled, "share": found / labelled if labelled else None, "link": link}
 
         bins = self.report.recall_by_size
-        return [{"name": name, "cells": [cell(name, at, *n) for at, n in enumerate(bins[name])]} for name in self.classes]
+        return [
+            {"name": name, "cells": [cell(name, at, *n) for at, n in enumerate(bins[name])]} for name in self.classes
+        ]
 
     def sliders(self) -> list[Row]:
         thresholds = self.evaluation.version.card["thresholds"]
@@ -102,13 +113,17 @@ class Shown:
         def link(**filters: str) -> str:
             return f"{reverse('graded-boards', args=[self.evaluation.pk])}?{urlencode({'truth': truth} | filters)}"
 
-        used = [at for at in range(len(of.grades)) if of.grades[at] or any(of.table[at]) or any(r[at] for r in of.table)]
+        used = [
+            at for at in range(len(of.grades)) if of.grades[at] or any(of.table[at]) or any(r[at] for r in of.table)
+        ]
         names = [name or NOTHING for name in of.grades]
         rows = [
             {
                 "name": of.grades[true],
                 "cells": [
-                    _cell(of.table[true][at], sum(of.table[true]), at == true, link(true=names[true], detected=names[at]))
+                    _cell(
+                        of.table[true][at], sum(of.table[true]), at == true, link(true=names[true], detected=names[at])
+                    )
                     for at in used
                 ],
             }

@@ -16,7 +16,9 @@ from webapp.storage import read_stored
 _TUNED = ", own thresholds"
 
 
-def add_version(name: str, data: bytes, origin: str, user: User | None = None, parent: ModelVersion | None = None) -> ModelVersion:
+def add_version(
+    name: str, data: bytes, origin: str, user: User | None = None, parent: ModelVersion | None = None
+) -> ModelVersion:
     """The version with these bytes, whether new or already known."""
     sha256 = hashlib.sha256(data).hexdigest()
     if known := ModelVersion.objects.filter(sha256=sha256).first():
@@ -54,6 +56,8 @@ def version_for(line_id: int | None) -> ModelVersion:
 
 
 def store_bundled_models() -> None:
-    versions = {name: add_version(name, path.read_bytes(), "Bundled with Knotline") for name, path in bundled_models().items()}
+    versions = {
+        name: add_version(name, path.read_bytes(), "Bundled with Knotline") for name, path in bundled_models().items()
+    }
     if not ModelVersion.objects.filter(active=True).exists():
         activate(versions["default"])

@@ -71,7 +71,9 @@ def correct(pk: int, seen_version: int, sides: Mapping[SideName, Defects], user:
                 raise InputError(f"A box on the {name} side is off the board.")
             correction.replaced[name] = stored_defects(side)
             changes += _changes(correction.replaced[name], defects)
-            store_defects(side, defects[np.argsort(defects.centre_mm[:, 0], kind="stable")], board.model_version.card["classes"])
+            store_defects(
+                side, defects[np.argsort(defects.centre_mm[:, 0], kind="stable")], board.model_version.card["classes"]
+            )
         board.sides.filter(name__in=sides).update(reviewed=True)
         board.reviewed_at = timezone.now()
         correction.text = f"Reviewed: {', '.join(f'{count} {word}' for word, count in changes.items()) or 'clear'}."
@@ -82,7 +84,9 @@ def _changes(before: list[StoredDefect], after: Defects) -> Counter[str]:
     new = Counter(zip(after.classes.tolist(), map(str, after.corners_mm.round(2).tolist()), strict=True))
     gone, come = (old - new).total(), (new - old).total()
     changed = min(gone, come)
-    return +Counter({"accepted": (old & new).total(), "changed": changed, "rejected": gone - changed, "drawn": come - changed})
+    return +Counter(
+        {"accepted": (old & new).total(), "changed": changed, "rejected": gone - changed, "drawn": come - changed}
+    )
 
 
 def override(pk: int, seen_version: int, grade: str, reason: str, user: User) -> None:

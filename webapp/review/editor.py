@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from detection.board import MAX_DEFECTS_PER_SIDE, SideName
 from detection.classes import CATALOGUE, describe
 from detection.errors import InputError, explain
-from detection.geometry import Defects, smallest_rectangles
+from detection.geometry import Defects
 from detection.imaging.picture import is_flipped
 from webapp.boards.models import Board
 from webapp.review.corrections import stored_defects
@@ -40,7 +40,10 @@ def editor_data(board: Board) -> dict[str, Any]:
     return {
         "url": reverse("correct", args=[board.pk]),
         "version": board.result_version,
-        "classes": [{"id": name, "label": describe(name).label, "colour": describe(name).colour} for name in class_choices(board)],
+        "classes": [
+            {"id": name, "label": describe(name).label, "colour": describe(name).colour}
+            for name in class_choices(board)
+        ],
         "sides": {
             side.name: {"flipped": bool(side.scale and is_flipped(side.scale)), "defects": stored_defects(side)}
             for side in sides

@@ -57,7 +57,9 @@ def override(request: HttpRequest, pk: int) -> HttpResponse:
     board, seen = get_object_or_404(Board, pk=pk), request.POST.get("version", "")[:9]
     reason = request.POST.get("reason", "").replace("\0", "").strip()[:_MAX_REASON]
     try:
-        corrections.override(pk, int(seen) if seen.isdecimal() else -1, request.POST.get("grade", ""), reason, current_user(request))
+        corrections.override(
+            pk, int(seen) if seen.isdecimal() else -1, request.POST.get("grade", ""), reason, current_user(request)
+        )
     except InputError as error:
         messages.error(request, str(error))
     return redirect(board)

@@ -15,7 +15,9 @@ _CONFIRMED = Batch.objects.filter(confirmed_at__isnull=False).defer("human_grade
 
 class UploadForm(forms.Form):
     name = forms.CharField(max_length=100)
-    model_file = forms.FileField(help_text="A .safetensors file from `knotline train`, or an Ultralytics .pt checkpoint.")
+    model_file = forms.FileField(
+        help_text="A .safetensors file from `knotline train`, or an Ultralytics .pt checkpoint."
+    )
     batch = forms.ModelChoiceField(
         _CONFIRMED,
         required=False,
@@ -65,6 +67,6 @@ class LotForm(forms.Form):
     lot = forms.CharField(widget=forms.TextInput({"placeholder": "Its name"}))
 
     def clean_lot(self) -> Lot:
-        if lot := Lot.objects.named(self.cleaned_data["lot"]):
+        if lot := Lot.objects.filter(name__iexact=self.cleaned_data["lot"]).first():
             return lot
         raise forms.ValidationError(f"There is no lot called {self.cleaned_data['lot']}.")

@@ -42,7 +42,9 @@ def _lock() -> None:
     list(ModelVersion.objects.select_for_update(no_key=True).order_by("pk").only("pk"))
 
 
-def _switch(version: ModelVersion | None, line: Line | None, user: User, note: str = "", back: bool = False) -> Activation:
+def _switch(
+    version: ModelVersion | None, line: Line | None, user: User, note: str = "", back: bool = False
+) -> Activation:
     previous = Line.objects.get(pk=line.pk).model_version if line else active_version()
     if version == previous:
         raise InputError(f"{version or 'The site’s model'} is in use there already.")
@@ -51,7 +53,9 @@ def _switch(version: ModelVersion | None, line: Line | None, user: User, note: s
     else:
         assert version
         activate(version)
-    change = Activation.objects.create(line=line, version=version, previous=previous, username=str(user), rolls_back=back)
+    change = Activation.objects.create(
+        line=line, version=version, previous=previous, username=str(user), rolls_back=back
+    )
     record(user, Area.MODELS, f"{change}. {note}".strip())
     return change
 

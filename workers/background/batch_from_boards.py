@@ -1,6 +1,5 @@
 """Makes a labelled batch of boards: each side laid out straight, with its current defects as labels."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -36,7 +35,11 @@ def run(task: Task, progress: Progress) -> None:
         raise InputError("None of these boards still has its scans.")
     with transaction.atomic():
         batch = batches.unconfirmed(batch.pk)
-        batch.formats, batch.human_grades, batch.model_labelled_count = ["Boards of this site"], human_grades, model_labelled
+        batch.formats, batch.human_grades, batch.model_labelled_count = (
+            ["Boards of this site"],
+            human_grades,
+            model_labelled,
+        )
         batches.set_images(batch, images, ())
         batches.confirm(batch, Scale(MM_PER_PX, MM_PER_PX, "x"))
 
@@ -44,7 +47,9 @@ def run(task: Task, progress: Progress) -> None:
 def _image(batch: Batch, side: Side) -> LabelledImage:
     assert side.scale
     sources = side.sources()
-    pixels, margin_mm = laid_out(load_side(sources, side.scale, MM_PER_PX)[0], Layout.model_validate(side.layout), MM_PER_PX)
+    pixels, margin_mm = laid_out(
+        load_side(sources, side.scale, MM_PER_PX)[0], Layout.model_validate(side.layout), MM_PER_PX
+    )
     size_mm, defects = np.multiply(pixels.shape[1::-1], MM_PER_PX), list(side.defects.all())
     path = f"board-{side.board_id}_{side.name}.jpg"
     outlines = [(np.add(defect.corners_mm, [0, margin_mm]) / size_mm) for defect in defects]

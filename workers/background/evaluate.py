@@ -47,7 +47,9 @@ def run(task: Task, progress: Progress) -> None:
         raise InputError(f"No image could be inspected. {evaluation.problems[0]}")
 
     boards = group_images([one.image for one in seen])
-    reports = {overlap: report(seen, board_of_image(boards, len(seen)), detector.card, overlap) for overlap in PROTOCOLS}
+    reports = {
+        overlap: report(seen, board_of_image(boards, len(seen)), detector.card, overlap) for overlap in PROTOCOLS
+    }
     grades, graded = grade_boards(seen, boards, detector.card, batch.rule_set.rules, batch.human_grades)
     headline = reports["polygon"][0]
     angles, agreement = headline.shapes[OVERALL].angle_deg, grades.against_humans or grades.against_labels
@@ -77,7 +79,9 @@ def run(task: Task, progress: Progress) -> None:
 def _findings(evaluation: Evaluation, overlap: str, became: Outcomes, ids: Sequence[int]) -> Iterator[Finding]:
     found, labels = became.matches.found, became.matches.labels
     found_mm, label_mm = graded_size_mm(found.defects), graded_size_mm(labels.defects)
-    errors = dict(zip(np.flatnonzero(became.right()).tolist(), zip(*became.errors(became.right()), strict=True), strict=True))
+    errors = dict(
+        zip(np.flatnonzero(became.right()).tolist(), zip(*became.errors(became.right()), strict=True), strict=True)
+    )
     for row, (label, detection) in enumerate(zip(became.label.tolist(), became.found.tolist(), strict=True)):
         finding = Finding(evaluation=evaluation, overlap=overlap, size_bin=became.size_bin[row])
         finding.label_class, finding.found_class = str(became.label_class[row]), str(became.found_class[row])

@@ -82,7 +82,9 @@ def test_they_do_so_on_the_real_test_frames(detector):
 
 
 def test_the_confusion_matrix_has_background_and_recall_goes_by_size():
-    found = boxes(("dead_knot", *KNOT[1:]), CRACK, ("crack", 500, 50, 80, 10, 0), CRACK, confidence=[0.9, 0.8, 0.7, 0.1])
+    found = boxes(
+        ("dead_knot", *KNOT[1:]), CRACK, ("crack", 500, 50, 80, 10, 0), CRACK, confidence=[0.9, 0.8, 0.7, 0.1]
+    )
     became = outcomes(matched((found, boxes(KNOT, CRACK, ("crack", 300, 9, 15, 2, 0)))), THRESHOLDS, "polygon")
     assert became.confusion() == {"": {"crack": 1}, "crack": {"": 1, "crack": 1}, "live_knot": {"dead_knot": 1}}
     assert became.recall_by_size("crack") == [(0, 0), (0, 1), (0, 0), (0, 0), (1, 1)]

@@ -1,23 +1,14 @@
 """Batches, their images and their export."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
-from io import BytesIO
-from zipfile import ZipFile
-
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 
 from detection.errors import InputError
 from detection.evaluation.picture import image_picture
 from detection.imaging.picture import thumbnail
-from detection.labels.export import EXPORTS, ExportImage, export_files
 from webapp.accounts.access import current_user, qa_only
 from webapp.audit.log import Area, record
 from webapp.evaluation import batches

@@ -34,7 +34,9 @@ def export_response(batch: Batch, images: QuerySet[LabelledImage], kind: str) ->
         sample, read = image.sample(batch.mapping), partial(read_stored, image.file.name)
         return ExportImage(image.path, read, image.width_px, image.height_px, sample.classes, sample.outlines)
 
-    classes = [name for name in dict.fromkeys(batch.mapping.get(one, one) for one in batch.label_counts) if name != IGNORE]
+    classes = [
+        name for name in dict.fromkeys(batch.mapping.get(one, one) for one in batch.label_counts) if name != IGNORE
+    ]
     members = export_files(kind, map(exported, images.defer("fingerprints").iterator()), classes)
     disposition = content_disposition_header(True, f"{slugify(str(batch), allow_unicode=True)}-{kind}.zip")
     return StreamingHttpResponse(_zipped(members), "application/zip", headers={"Content-Disposition": disposition})

@@ -5,20 +5,17 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from django import forms
 from django.core.paginator import Paginator
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Abs
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from detection.metrics.overlap import PROTOCOLS
-from detection.metrics.shapes import ANGLE_BINS_DEG
 from webapp.accounts.access import qa_only
 from webapp.evaluation.models import Batch, Evaluation, Finding, LabelledImage
 from webapp.evaluation.selection import Selection
-from webapp.evaluation.tables import NOTHING, SIZE_LABELS, class_label
+from webapp.evaluation.tables import NOTHING
 from webapp.evaluation.views.evaluation import chosen_overlap
 from webapp.evaluation.views.export import EXPORT_LABELS, export_response
 
@@ -33,7 +30,12 @@ def _scene(batch: Batch, image: LabelledImage, findings: Sequence[Finding], clos
         points = np.concatenate([corners for corners in (findings[0].label_mm, findings[0].found_mm) if corners])
         view = max(_LEAST_VIEW_MM, *(1.3 * np.ptp(points, axis=0) * (1, 4 / 3))) * np.array([1, 0.75])
         corner = (points.min(0) + points.max(0) - view) / 2
-    return {"image": image, "size_mm": size_mm.tolist(), "view": [*corner.tolist(), *view.tolist()], "findings": findings}
+    return {
+        "image": image,
+        "size_mm": size_mm.tolist(),
+        "view": [*corner.tolist(), *view.tolist()],
+        "findings": findings,
+    }
 
 
 def _finished(pk: int) -> Evaluation:
@@ -82,7 +84,9 @@ def graded_boards(request: HttpRequest, pk: int) -> HttpResponse:
     apart = {"same": (0,), "over": range(1, len(grades)), "under": range(-len(grades), 0)}.get(show)
     wanted = Q(pk=0)
     for true, detected in product(grades, grades):
-        fits = all(request.GET.get(key) in (None, name or NOTHING) for key, name in (("true", true), ("detected", detected)))
+        fits = all(
+            request.GET.get(key) in (None, name or NOTHING) for key, name in (("true", true), ("detected", detected))
+        )
         if fits and (apart is None or grades.index(true) - grades.index(detected) in apart):
             wanted |= Q(**{truth: true, "detected": detected})
     boards = evaluation.graded_boards.filter(wanted, *[Q(has_human=True)] * (truth == "human")).order_by("pk")

@@ -123,7 +123,9 @@ def inspect_again(request: HttpRequest, pk: int) -> HttpResponse:
     lot = form.cleaned_data["lot"]
     title = f"Inspecting lot {lot} again with {version}"
     record(request.user, Area.GRADES, f"{title}.")
-    return redirect("reinspection", queue.start("inspect_again", title, current_user(request), lot=lot.pk, version=pk).pk)
+    return redirect(
+        "reinspection", queue.start("inspect_again", title, current_user(request), lot=lot.pk, version=pk).pk
+    )
 
 
 @administrators_only

@@ -34,7 +34,10 @@ def version_list(request: HttpRequest) -> HttpResponse:
     by_version = {one.version_id: one for one in measured}
     lines = Line.objects.select_related("model_version")
     context = {
-        "places": [(None, active_version(), undoable(None)), *((one, one.model_version, undoable(one)) for one in lines)],
+        "places": [
+            (None, active_version(), undoable(None)),
+            *((one, one.model_version, undoable(one)) for one in lines),
+        ],
         "versions": [(version, by_version.get(version.pk)) for version in ModelVersion.objects.all()],
         "reference": reference,
         "runs": Task.objects.filter(kind__in=_MAKING_VERSIONS).defer("result")[:8],
@@ -74,14 +77,18 @@ def upload(request: HttpRequest) -> HttpResponse:
         name, file, batch = (form.cleaned_data[key] for key in ("name", "model_file", "batch"))
         stored = default_storage.save(f"models/unchecked/{uuid.uuid4().hex}", file)
         details = {"name": name, "file": stored, "file_name": file.name, "batch": batch and batch.pk}
-        return redirect("model-run", queue.start("import_model", f"Checking {file.name}", current_user(request), **details).pk)
+        return redirect(
+            "model-run", queue.start("import_model", f"Checking {file.name}", current_user(request), **details).pk
+        )
     return render(request, "rollout/upload.html", {"form": form})
 
 
 @administrators_only
 def fine_tune(request: HttpRequest) -> HttpResponse:
     initial = {"parent": active_version().pk, "minutes": 10, "name": f"Our wood, {timezone.localdate():%Y-%m-%d}"}
-    form = FineTuneForm(request.POST or None, initial=initial | request.GET.dict() | {"batches": request.GET.getlist("batches")})
+    form = FineTuneForm(
+        request.POST or None, initial=initial | request.GET.dict() | {"batches": request.GET.getlist("batches")}
+    )
     if form.is_valid():
         asked = form.cleaned_data
         details = asked | {"parent": asked["parent"].pk, "batches": [batch.pk for batch in asked["batches"]]}

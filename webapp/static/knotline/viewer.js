@@ -15,6 +15,7 @@ function openViewer(section) {
     gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
   });
 
+  overlay.appendChild(strip.querySelector(".marks").cloneNode(true));
   const boxes = overlay.appendChild(strip.querySelector(".boxes").cloneNode(true));
   const polygons = [...boxes.children];
   const bounds = new Map(polygons.map((polygon) => [polygon.dataset.number, polygon.getBBox()]));
@@ -59,6 +60,11 @@ function openViewer(section) {
     viewer.viewport.fitBoundsWithConstraints(new OpenSeadragon.Rect(from, -0.06 * width, to - from, 1.12 * width).times(1 / length), immediately);
   }
 
+  function pointAt(position) {
+    const { x, y } = viewer.viewport.pointFromPixel(position, true).times(length);
+    return [x, y];
+  }
+
   function choose(numbers) {
     for (const element of section.querySelectorAll("[data-number]")) {
       element.classList.toggle("chosen", numbers.includes(element.dataset.number));
@@ -78,7 +84,7 @@ function openViewer(section) {
     section.dataset.ready = "";
   });
   viewer.addHandler("canvas-click", ({ position, quick }) => {
-    const { x, y } = viewer.viewport.pointFromPixel(position).times(length);
+    const [x, y] = pointAt(position);
     const under = ([, box]) => x > box.x - 3 && x < box.x + box.width + 3 && y > box.y - 3 && y < box.y + box.height + 3;
     if (quick) choose([...bounds].filter(under).map(([number]) => number));
   });
@@ -101,6 +107,13 @@ function openViewer(section) {
       canvas.scrollIntoView({ block: "nearest", behavior: "smooth" });
     });
   }
+  const seen = () => viewer.viewport.getBounds(true);
+  return {
+    viewer, overlay, length, width, look, pointAt,
+    mmPerPx: () => (seen().width * length) / canvas.clientWidth,
+    middle: () => viewer.viewport.getCenter().x * length,
+    pan: (screens) => viewer.viewport.panBy(new OpenSeadragon.Point(0.8 * screens * seen().width, 0)).applyConstraints(),
+  };
 }
 
-document.querySelectorAll("[data-side]").forEach(openViewer);
+export const views = Object.fromEntries([...document.querySelectorAll("[data-side]")].map((section) => [section.dataset.side, openViewer(section)]));

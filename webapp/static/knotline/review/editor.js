@@ -123,7 +123,7 @@ function onKey({ key, shiftKey }) {
     s: shiftKey ? actions.saveAndGoOn : actions.save,
     q: turn(-2), e: turn(2), z: () => view.pan(-1), c: () => view.pan(1),
     n: () => editor.add(lastSide, { x: within(view.middle(), view.length), y: view.width / 2, length: 20, width: 20, angle: 0 }),
-    escape: () => editor.choose((editor.drawing = false) || null, lastSide),
+    escape: () => (editor.drawing ? actions.draw() : editor.choose(null, lastSide)),
   }[key.toLowerCase()];
 }
 

@@ -1,0 +1,108 @@
+import html
+import io
+import re
+import zipfile
+
+import pytest
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+from pytest_django.asserts import assertContains
+
+from detection.labels.reading import read_labels
+from tests.support import SCALE_OPTIONS, labelled_boards, zipped
+from webapp.boards.models import Board
+from webapp.evaluation.latest import latest_accuracy
+from webapp.evaluation.models import Batch, Evaluation
+from webapp.registry.models import ModelVersion
+from webapp.registry.versions import active_version
+
+FILES = labelled_boards(*range(6))
+
+
+def counts_and_links(page, section):
+    part = page.split(f'id="{section}"')[1].split("</table>")[0]
+    return [(int(count), html.unescape(url)) for url, count in re.findall(r'<a href="([^"]+)">(\d+)</a>', part)]
+
+
+def test_a_batch_gives_the_commands_figures_and_stays_out_of_the_statistics(qa, add_batch, knotline, tmp_path):
+    (tmp_path / "set.zip").write_bytes(zipped(FILES))
+    evaluation = add_batch({"set.zip": zipped(FILES)}).evaluations.get()
+    for overlap in ("polygon", "probiou", "coco"):
+        (printed,) = knotline("evaluate", tmp_path / "set.zip", *SCALE_OPTIONS, "--overlap", overlap, "--json").lines
+        stored = evaluation.reports[overlap] | {"grades": evaluation.grades, "unlabelled_images": 0}
+        assert printed == {key: value for key, value in stored.items() if key != "ap50_draws"}
+        assertContains(qa.get(evaluation.get_absolute_url(), {"overlap": overlap}), f"{printed['map50']:.3f}")
+    assert not Board.objects.exists() and latest_accuracy(active_version()).map50 == evaluation.map50
+
+
+def test_every_count_opens_as_many_defects_or_boards(qa, add_batch):
+    evaluation = add_batch(FILES | {"grades.csv": "board,grade\nB0,0\nB1,4"}).evaluations.get()
+    page = qa.get(evaluation.get_absolute_url()).text
+    cells = [cell for section in ("scores", "confusion", "grades") for cell in counts_and_links(page, section)]
+    assert len(cells) > 8 and "against human grades" in page
+    for count, url in cells:
+        assert qa.get(url).context["page"].paginator.count == count, url
+    for url in set(re.findall(r'href="(/quality/\d+/[^"]+)"', page)):
+        assert qa.get(html.unescape(url)).status_code == 200, url
+
+
+def test_unknown_class_names_must_be_mapped(drop_batch, confirm_batch):
+    batch = drop_batch(labelled_boards(*range(6), names=("Totast", "Ast", "knot with crack", "knot hole")))
+    assertContains(confirm_batch(batch), "“totast”")
+    assert batch.confirmed_at is None
+    confirm_batch(batch, class_0="dead_knot", class_1="ast")
+    classes = batch.evaluations.get().report().classes
+    assert classes["dead_knot"].ap50 > 0.7 and classes["ast"].ap50 == 0
+
+
+def test_labels_without_class_names_ask_for_them(qa, drop_batch, run_tasks):
+    batch = drop_batch({name: data for name, data in FILES.items() if name != "classes.txt"})
+    assertContains(qa.post(batch.get_absolute_url(), {"names": "dead knot"}), "and here are 1")
+    qa.post(batch.get_absolute_url(), {"names": "Dead knot\r\nlive knot\r\n\r\ncracked knot\r\nknot hole"})
+    run_tasks()
+    assertContains(qa.get(batch.get_absolute_url()), "6 labelled images")
+
+
+def test_a_bad_file_is_named_and_can_be_dropped_again(qa, drop_batch, confirm_batch):
+    batch = drop_batch(FILES | {"labels/B0.txt": "0 one two", "images/B1.jpg": b"GIF", "more.zip": b"PK"})
+    assert batch.image_count == 4 and len(batch.problems) == 3
+    batch = drop_batch({name: FILES[name] for name in ("labels/B0.txt", "images/B1.jpg")}, batch)
+    assert batch.image_count == 6
+    assertContains(confirm_batch(batch, grades_file=SimpleUploadedFile("grades.csv", b"a,b\n1,2")), "grades.csv")
+    assertContains(qa.get(drop_batch({"a.jpg": FILES["images/B0.jpg"]}).get_absolute_url()), "No image has labels")
+
+
+@pytest.mark.parametrize("kind", ["yolo", "yolo-obb", "coco"])
+def test_a_batch_or_a_selection_is_exported(qa, add_batch, tmp_path, kind):
+    batch = add_batch(FILES)
+    evaluation = batch.evaluations.get()
+    selected = evaluation.findings.filter(overlap="polygon", label_class="dead_knot", size_bin=2).values("image")
+    urls = {
+        f"/batches/{batch.pk}/export/?export={kind}": 6,
+        f"/quality/{evaluation.pk}/defects/?label=dead_knot&size=2&export={kind}": selected.distinct().count(),
+    }
+    for url, images in urls.items():
+        zipfile.ZipFile(io.BytesIO(b"".join(qa.get(url).streaming_content))).extractall(tmp_path / str(images))
+        assert len(read_labels(tmp_path / str(images)).samples) == images
+    assert sum(len(one.classes) for one in read_labels(tmp_path / "6").samples) == sum(batch.label_counts.values())
+
+
+def test_saved_thresholds_make_a_new_version_and_leave_the_old_one(qa, add_batch, run_tasks):
+    first = add_batch(FILES).evaluations.get()
+    qa.post(f"/quality/{first.pk}/thresholds/", {"threshold-dead_knot": "0.99"})
+    run_tasks()
+    second = Evaluation.objects.latest("pk")
+    assert (second.version.parent, second.version.active) == (active_version(), False)
+    assert second.report().classes["dead_knot"].recall == 0 < first.report().classes["dead_knot"].recall
+    assertContains(qa.get(second.get_absolute_url(), {"beside": first.pk}), "No clear difference")
+    assertContains(qa.get("/quality/"), str(second.version))
+    assert ModelVersion.objects.get(active=True).card["thresholds"]["dead_knot"] < 0.99
+
+
+def test_deleting_a_batch_removes_its_files(qa, add_batch, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        batch = add_batch(labelled_boards(0))
+        names = [image.file.name for image in batch.images.all()]
+        assert all(map(default_storage.exists, names))
+        qa.post(f"/batches/{batch.pk}/delete/")
+    assert not Batch.objects.exists() and not any(map(default_storage.exists, names))
