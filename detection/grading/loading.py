@@ -1,6 +1,7 @@
 """Rule sets and price lists, from the bundled presets and from users' files."""
 
 import json
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ _PRESET_FILES = {path.stem: path for path in (Path(__file__).parent / "presets")
 PRESETS = tuple(sorted(_PRESET_FILES))
 DEFAULT_PRESET = "en-1611-1"
 MAX_FILE_BYTES = 1 << 19  # the largest preset has 7 KB
-_MAX_VALUES = 100_000
 
 
 def load_rules(name_or_path: str) -> Rules:
@@ -72,23 +72,25 @@ def _document(data: bytes, file_name: str) -> Any:
     if not text.strip():
         raise InputError(f"{file_name} is empty.")
     try:
-        if file_name.lower().endswith(".json"):
-            return json.loads(text)
-        _refuse_alias_bomb(yaml.compose(text, yaml.SafeLoader))
-        return yaml.safe_load(text)
+        return json.loads(text) if file_name.lower().endswith(".json") else _read_yaml(text)
     except RecursionError as error:
         raise InputError(f"{file_name} cannot be read: it is nested too deeply.") from error
     except (ValueError, yaml.YAMLError) as error:
         raise InputError(f"{file_name} cannot be read: {error}") from error
 
 
-def _refuse_alias_bomb(root: yaml.Node | None) -> None:
-    """A few lines of aliases can stand for billions of values, so they are counted before any is built."""
-    waiting, values = [root], 0
+def _read_yaml(text: str) -> Any:
+    """A few lines of aliases can stand for gigabytes, so the whole is weighed before any of it is built."""
+    loader = yaml.SafeLoader(text)
+    root = loader.get_single_node()
+    waiting, size = [root] if root else [], 0
     while waiting:
         node = waiting.pop()
-        if isinstance(node, yaml.CollectionNode):
-            values += len(node.value)
-            waiting += node.value if isinstance(node, yaml.SequenceNode) else [n for pair in node.value for n in pair]
-        if values > _MAX_VALUES:
-            raise ValueError(f"it holds more than {_MAX_VALUES:,} values.")
+        if isinstance(node, yaml.ScalarNode):
+            size += len(node.value)
+        else:
+            size += 10 * len(node.value)
+            waiting += node.value if isinstance(node, yaml.SequenceNode) else chain(*node.value)
+        if size > 4 * MAX_FILE_BYTES:
+            raise ValueError("it holds too many values.")
+    return root and loader.construct_document(root)

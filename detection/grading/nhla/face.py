@@ -14,8 +14,8 @@ from detection.grading.nhla.search import Found, Search
 from detection.grading.nhla.shapes import UNIT, Box, Boxes, area, bounds, covering_boxes, mirrored, overlap, ticks
 from detection.grading.nhla.yields import Yield
 
-MAX_STEPS = 6000  # for one search
-_NEAR_MISS_STEPS = 600  # for one that only says how near a face came
+MAX_STEPS = 15_000  # for one search
+_NEAR_MISS_STEPS = 1000  # for one that only says how near a face came
 _MOST_CLEARINGS = 300
 _MOST_RETRIES = 8
 _QUARTER_INCH_MM, _HALF_INCH_MM = round(INCH_MM / 4 + 0.01, 1), INCH_MM / 2  # as sizes are rounded

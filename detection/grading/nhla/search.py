@@ -1,7 +1,8 @@
 """Branch and bound for the cuttings that yield most.
 
 Clearings are taken one at a time, the most promising first. Where one overlaps a cutting that is already placed, a
-rip or a cross-cut parts the two. Their total is linear in the place of that cut, so only its two extremes are tried.
+rip or a cross-cut parts the two. Their total is linear in the place of that cut, so only its two extremes are tried,
+and the places that leave one of them exactly a smallest cutting.
 """
 
 from collections.abc import Iterator
@@ -127,7 +128,8 @@ class Search:
                 low_least, high_least = (old_least, new_least) if old_first else (new_least, old_least)
                 earliest = max(low[axis] + low_least, high[axis])
                 latest = min(high[axis + 2] - high_least, low[axis + 2])
-                for cut in {earliest, latest} if earliest <= latest else ():
+                marks = [at for size in self._sizes for at in (low[axis] + size[axis], high[axis + 2] - size[axis])]
+                for cut in {at for at in (earliest, latest, *marks) if earliest <= at <= latest}:
                     before = (low[0], low[1], low[2], cut) if axis else (low[0], low[1], cut, low[3])
                     after = (high[0], cut, high[2], high[3]) if axis else (cut, high[1], high[2], high[3])
                     kept, added = (before, after) if old_first else (after, before)

@@ -22,7 +22,7 @@ class Yield(NamedTuple):
 
     @property
     def goal(self) -> int:
-        return math.ceil(self.units * UNIT - 1e-3)
+        return max(1, math.ceil(self.units * UNIT - 1e-3))
 
 
 def width_mm(board: Board) -> float:
@@ -55,7 +55,7 @@ def yields(board: Board, rules: NhlaRules, column: int) -> list[Yield]:
     count = cells.cuttings_allowed(cell["cuttings"], measure)
     units = cells.special_units(cell["small_board_units"], measure) or cells.units_per_sm(cell["units"])
     # Surface measure is rounded, so even a whole face can fall short of the units. No face is better than clear.
-    whole = ticks(board.length_mm), ticks(full_mm)
+    whole = max(1, ticks(board.length_mm)), max(1, ticks(full_mm))
     clear = Yield(whole[0] * whole[1] / UNIT, 1, (whole,))
     ways = [Yield(units * measure, count, sizes) if units * measure < clear.units else clear]
     if extra := cells.special_units(cell["extra_cutting"], measure):

@@ -16,7 +16,7 @@ def presets():
 def make_board():
     """Builds a 4800 × 150 × 30 mm board whose sides are clear unless given, and absent if given as None.
 
-    A defect is (class, centre x, length, width), then optionally its centre y and its angle in degrees.
+    A defect is (class, centre x, length, width), then optionally its centre y, its angle in degrees and its confidence.
     """
 
     def box(_name, x_mm, length_mm, width_mm, y_mm=75, angle_deg=0):
@@ -25,7 +25,11 @@ def make_board():
     def make(**given):
         rows = {side: given.pop(side, []) for side in SIDES}
         sides = {
-            side: Defects.of([defect[0] for defect in defects], box_corners([box(*defect) for defect in defects]))
+            side: Defects.of(
+                [defect[0] for defect in defects],
+                box_corners([box(*defect[:6]) for defect in defects]),
+                [(*defect[6:], 1)[0] for defect in defects],
+            )
             for side, defects in rows.items()
             if defects is not None
         }

@@ -182,3 +182,18 @@ def test_an_unknown_class_is_noted_and_an_ignored_one_is_not(make_board, en):
 def test_a_mill_can_count_a_class_as_another_type(make_board, en):
     board = make_board(top=[("knot_with_crack", 900, 34, 34)])
     assert grade(board, edited(en, classes={"Cracked knot": "sound"})).grade == "1"
+
+
+@pytest.mark.parametrize(
+    ("top", "bottom", "visible", "better"),
+    [
+        ([], [GRADE_2_KNOT], "Circle", "Circle"),
+        ([GRADE_2_KNOT], [], "Square", "Circle"),
+        ([GRADE_2_KNOT], None, "Square", "Square"),
+        (None, [GRADE_2_KNOT], "Square", "Square"),
+    ],
+)
+def test_flooring_is_graded_in_full_by_the_one_face_that_shows(make_board, presets, top, bottom, visible, better):
+    board, oak = make_board(top=top, bottom=bottom), presets["oak-en-13226"]
+    verdicts = grade(board, oak), grade(board, edited(oak, combine_sides="better_face"))
+    assert [(verdict.grade, verdict.at_best) for verdict in verdicts] == [(visible, False), (better, False)]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from detection.errors import InputError
-from detection.grading import grade, load_rules
+from detection.grading import MAX_FILE_BYTES, grade, load_prices, load_rules, parse_rules, read_rules
 from detection.grading.limits import parse_limit
 
 RULES = """
@@ -35,9 +35,11 @@ def test_an_exported_preset_loads_from_json(tmp_path, presets):
     assert load_rules(saved(tmp_path, text, "mine.JSON")) == presets["gost-8486"]
 
 
-def test_the_documented_example_is_a_valid_rule_set(tmp_path):
+def test_the_documented_examples_are_a_valid_rule_set_and_price_list(tmp_path):
     page = (Path(__file__).parents[3] / "docs/grading.md").read_text(encoding="utf-8")
-    assert load_rules(saved(tmp_path, re.findall(r"```yaml\n(.*?)```", page, re.S)[0])).grades == ["A", "B", "C"]
+    rules, prices = re.findall(r"```yaml\n(.*?)```", page, re.S)
+    assert load_rules(saved(tmp_path, rules)).grades == ["A", "B", "C"]
+    assert load_prices(Path(saved(tmp_path, prices))).prices[1].width_from_mm == 150
 
 
 def test_an_unknown_name_lists_the_presets():
@@ -85,3 +87,31 @@ def test_a_cell_is_read_however_it_is_spaced(cell, allowed_mm):
 def test_a_doubtful_cell_is_refused(cell):
     with pytest.raises(ValueError, match="is not a limit"):
         parse_limit(cell)
+
+
+def test_a_stored_limit_table_needs_no_kind_and_gains_no_keys(presets):
+    stored = presets["gost-8486"].model_dump(mode="json")
+    assert parse_rules({key: value for key, value in stored.items() if key != "kind"}) == presets["gost-8486"]
+    keys = "kind name title source grades knot_size combine_sides end_zone_mm classes unconfirmed criteria"
+    assert stored.keys() == set(keys.split())
+
+
+BOMB = "a0: &a0 {x: 1}\n" + "".join(f"a{n + 1}: &a{n + 1} {{<<: [{f'*a{n}, ' * 9}]}}\n" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "message"),
+    [
+        (b" " * (MAX_FILE_BYTES + 1), "a.yaml", "larger than 512 KB"),
+        (BOMB.encode(), "a.yaml", "too many values"),
+        (b"&a [*a]", "a.yaml", "too many values"),
+        (b"[" * 600, "a.yaml", "nested too deeply"),
+        (b"[" * 50_000, "a.json", "nested too deeply"),
+        (b"# nothing", "a.yaml", "not a valid rule set"),
+        (b"name: \xe4", "a.yaml", "not UTF-8"),
+    ],
+    ids=range(7),
+)
+def test_an_upload_that_is_too_much_or_not_text_is_refused(data, name, message):
+    with pytest.raises(InputError, match=message):
+        read_rules(data, name)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from detection.grading import PRESETS, RuleSet, grade
+from detection.grading import PRESETS, dump_rules, grade, parse_rules, read_rules
 
 
 def knot(*names):
@@ -84,6 +84,23 @@ GOST_EDGES_100_MM = {
     "sound_thick_edge_knot": (knot("live_knot"), "15 33 50 any any"),
     "dead_thick_edge_knot": (knot("dead_knot"), "10 25 33 67 any"),
 }
+OAK_BOTH = {
+    "bark": (area("bark_pocket"), "none none any"),
+    "pest_damage": (area("insect_damage"), "none none any"),
+    "rot": (area("rot"), "none? none? none?"),
+}
+OAK_SOLID = OAK_BOTH | {
+    "sound_knot": (knot("live_knot"), "8 10 any"),
+    "unsound_knot": (knot(*DEAD, *POOR), "1 5 any"),
+    "checks": ([lambda mm: [("crack", 2400, mm, 0.05, 75, 20)]], "none 15 any"),
+    "sapwood": (area("sapwood"), "none any any"),
+}
+OAK_LAYERED = OAK_BOTH | {
+    "sound_knot": (knot("live_knot"), "3 8 any"),
+    "unsound_knot": (knot(*DEAD, *POOR), "1? 2 any"),
+    "checks": (OAK_SOLID["checks"][0], "none? 20 any"),
+    "sapwood": (area("sapwood"), "none 50 any"),
+}
 CASES = [
     pytest.param(preset, side, thickness_mm, rule, *case, id=f"{preset}-{rule}-{thickness_mm}")
     for preset, side, thickness_mm, table in [
@@ -94,6 +111,8 @@ CASES = [
         ("gost-8486", "left", 30, GOST_EDGES_30_MM),
         ("gost-8486", "right", 40, GOST_EDGES_40_MM),
         ("gost-8486", "right", 100, GOST_EDGES_100_MM),
+        ("oak-en-13226", "top", 22, OAK_SOLID),
+        ("oak-en-13489", "top", 14, OAK_LAYERED),
     ]
     for rule, case in table.items()
 ]
@@ -114,7 +133,7 @@ def test_a_limit_passes_its_own_value_and_nothing_more(
         return [(reason.measured, reason.limit, reason.unconfirmed) for reason in reasons if reason.rule == rule]
 
     step, huge = (1, 10) if rule.endswith("count") else (0.1, 4500)
-    for column, cell in zip(range(5), limits.split(), strict=True):
+    for column, cell in zip(range(len(presets[preset].grades)), limits.split(), strict=True):
         rules = only_grade(presets[preset], column)
         for make in makers:
             if cell == "any":
@@ -125,17 +144,18 @@ def test_a_limit_passes_its_own_value_and_nothing_more(
             assert broken(rules, make(limit + step)) == [(pytest.approx(limit + step), limit, cell.endswith("?"))]
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", sorted(set(PRESETS) - {"nhla"}))
 def test_every_criterion_has_a_worked_case(presets, preset):
     worked = {case.values[3] for case in CASES if case.values[0] == preset}
     assert worked == {criterion.id for criterion in presets[preset].criteria}
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_a_preset_is_named_after_its_file_and_survives_json(presets, preset):
+def test_a_preset_is_named_after_its_file_and_survives_export(presets, preset):
     rules = presets[preset]
     assert rules.name == preset
-    assert RuleSet.model_validate(rules.model_dump(mode="json")) == rules
+    assert parse_rules(rules.model_dump(mode="json")) == rules
+    assert read_rules(dump_rules(rules).encode(), "exported.yaml") == rules
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,15 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detection.board import SIDES
 from detection.classes import CATALOGUE
-from detection.grading import PRESETS, grade
+from detection.grading import PRESETS, best_grade, grade, options_of
 from detection.grading.spans import covered_mm, worst_metre
 
-LENGTH_MM = 1800  # short, so that defects often share a metre or reach an end
+LENGTH_MM = 2500  # long enough for FAS, and short enough that defects often share a metre or reach an end
 
-seeded = settings(derandomize=True, deadline=None, max_examples=80)
+seeded = settings(derandomize=True, deadline=None, max_examples=40)
 
 
 def tenths(least, most):
@@ -31,51 +32,67 @@ boards = st.fixed_dictionaries(
     {"top": st.lists(defects, max_size=6), "bottom": st.none() | st.lists(defects, max_size=2)}
 )
 boards_with_edges = st.builds(lambda faces, left: faces | {"left": left}, boards, st.lists(defects, max_size=2))
-rule_choices = st.tuples(st.sampled_from(PRESETS), st.sampled_from(["worse_face", "back_one_grade_lower"]))
+every_preset = pytest.mark.parametrize("preset", PRESETS)
+variants = st.integers(0, 3)
 
 
-def verdict_and_rank(presets, make_board, choice, sides):
-    rules = presets[choice[0]].model_copy(update={"combine_sides": choice[1]})
-    verdict = grade(make_board(length_mm=LENGTH_MM, **sides), rules)
-    return verdict, [*rules.grades, None].index(verdict.grade)
+@pytest.fixture(scope="module")
+def graded(presets, make_board):
+    """Grades by a preset, with one of its ways to combine sides or to allow for drying."""
+
+    def graded(preset, variant, sides):
+        option = options_of(presets[preset])[-1]
+        rules = presets[preset].model_copy(update={option.id: option.choices[variant % len(option.choices)][0]})
+        board = make_board(length_mm=LENGTH_MM, **sides)
+        verdict = grade(board, rules)
+        assert verdict.grade == best_grade(board, rules)
+        return verdict, [*rules.grades, None].index(verdict.grade)
+
+    return graded
 
 
+@every_preset
 @seeded
-@given(choice=rule_choices, sides=boards_with_edges, side=st.sampled_from(SIDES), extra=defects)
-def test_adding_a_defect_never_improves_a_grade(presets, make_board, choice, sides, side, extra):
-    _, before = verdict_and_rank(presets, make_board, choice, sides)
-    _, after = verdict_and_rank(presets, make_board, choice, sides | {side: [*(sides.get(side) or []), extra]})
+@given(variant=variants, sides=boards_with_edges, side=st.sampled_from(SIDES), extra=defects)
+def test_adding_a_defect_never_improves_a_grade(graded, preset, variant, sides, side, extra):
+    others = sides.get(side) or []
+    _, before = graded(preset, variant, sides | {side: others})
+    _, after = graded(preset, variant, sides | {side: [*others, extra]})
     assert after >= before
 
 
+@every_preset
 @seeded
 @given(
-    choice=rule_choices,
+    variant=variants,
     sides=boards_with_edges,
     side=st.sampled_from(SIDES),
     defect=defects,
     growth_mm=st.tuples(tenths(0, 60), tenths(0, 20)),
 )
-def test_enlarging_a_defect_never_improves_a_grade(presets, make_board, choice, sides, side, defect, growth_mm):
+def test_enlarging_a_defect_never_improves_a_grade(graded, preset, variant, sides, side, defect, growth_mm):
     name, x_mm, length_mm, width_mm, *rest = defect
     larger = (name, x_mm, length_mm + growth_mm[0], width_mm + growth_mm[1], *rest)
     others = sides.get(side) or []
-    _, before = verdict_and_rank(presets, make_board, choice, sides | {side: [*others, defect]})
-    _, after = verdict_and_rank(presets, make_board, choice, sides | {side: [*others, larger]})
+    _, before = graded(preset, variant, sides | {side: [*others, defect]})
+    _, after = graded(preset, variant, sides | {side: [*others, larger]})
     assert after >= before
 
 
+@every_preset
 @seeded
-@given(choice=rule_choices, sides=boards_with_edges)
-def test_turning_a_board_end_for_end_changes_nothing(presets, make_board, choice, sides):
+@given(variant=variants, sides=boards_with_edges)
+def test_turning_a_board_end_for_end_changes_nothing(graded, preset, variant, sides):
     def turn(name, x_mm, length_mm, width_mm, y_mm, angle_deg):
         return name, LENGTH_MM - x_mm, length_mm, width_mm, 150 - y_mm, angle_deg
 
     turned = {side: rows and [turn(*row) for row in rows] for side, rows in sides.items()}
-    # Of two equally bad metres, the one nearer the leading end is named.
-    exclude = {"reasons": {"__all__": {"defects"}}}
-    first, second = (verdict_and_rank(presets, make_board, choice, each)[0] for each in (sides, turned))
-    assert first.model_dump(exclude=exclude) == second.model_dump(exclude=exclude)
+    # Of two equally bad metres, the one nearer the leading end is named. Cuttings turn with the board.
+    exclude = {"reasons": {"__all__": {"defects"}}, "cuttings": {"__all__": {"x_mm", "y_mm"}}}
+    first, second = (graded(preset, variant, each)[0].model_dump(exclude=exclude) for each in (sides, turned))
+    for verdict in (first, second):
+        verdict["cuttings"].sort(key=lambda cutting: tuple(cutting.values()))
+    assert first == second
 
 
 @seeded
