@@ -28,7 +28,8 @@ class Breach(NamedTuple):
 class Side:
     def __init__(self, measures: Measures, piece_mm: tuple[float, float] | None = None) -> None:
         self.measures, self.name, self._is_piece = measures, measures.name, piece_mm is not None
-        self.from_mm, self.to_mm = piece_mm or (0, measures.length_mm)
+        self.from_mm: float = piece_mm[0] if piece_mm else 0
+        self.to_mm: float = piece_mm[1] if piece_mm else measures.length_mm
         self.length_mm = self.to_mm - self.from_mm
 
     def passes(self, column: int) -> bool:

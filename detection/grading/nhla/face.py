@@ -83,7 +83,7 @@ class Layout:
         steps = _NEAR_MISS_STEPS if near_miss else MAX_STEPS
         for retry in range(_MOST_RETRIES + 1):
             boxes, cut_short = self._clearings_for(way, avoided)
-            found = Search(way.sizes, way.goal, steps // (1 + retry), near_miss).run(boxes, way.count)
+            found = Search(way.sizes, way.goal, steps // (1 + retry), near_miss).run(boxes, way.most_cuttings)
             if not (excess := [hole for cutting in found.cuttings for hole in self._excess_holes(cutting)]):
                 break
             if found.total < way.goal and not near_miss:

@@ -71,7 +71,7 @@ def shortfall(
     side, defects = blamed
     rule, label = ("cuttings", "clear cuttings") if side == face else ("sound_backs", "cuttings with sound backs")
     measured, needed = units(found.total / UNIT), units(way.units)
-    count = "1 cutting" if way.count == 1 else f"up to {way.count} cuttings"
+    count = "1 cutting" if way.most_cuttings == 1 else f"up to {way.most_cuttings} cuttings"
     if rules.table["cuttings"][own].lower().startswith("any"):
         count = "any number"
     return Reason(

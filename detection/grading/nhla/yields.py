@@ -17,7 +17,7 @@ _WIDE_FROM_MM = 6 * INCH_MM
 
 class Yield(NamedTuple):
     units: float
-    count: int
+    most_cuttings: int
     sizes: Sizes
 
     @property

@@ -4,6 +4,7 @@ name: nhla
 title: Based on the NHLA rules, North American hardwood
 source: >-
   Follows the trade's summaries (nhla.com, ahec-europe.org, hooddistribution.com). The rule book was not consulted.
+  That F1F and SEL need no sound backs is unconfirmed; known grades of red oak agree better so.
 grades: [FAS, F1F, SEL, 1C, 2A, 3A]
 drying: kiln_dried
 unconfirmed: [classes]
