@@ -6,8 +6,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 
 from detection.board import EDGES
 from detection.errors import InputError
@@ -19,7 +20,9 @@ from detection.sides import InspectedSide
 from webapp.boards.models import Board, Side
 from webapp.intake import jobs
 from webapp.intake.models import Job
+from webapp.intake.overload import storage_is_there
 from webapp.intake.quiet import close_quiet_sides
+from webapp.registry.models import ModelVersion
 from webapp.registry.versions import active_version, version_for
 from workers.detectors import detector_of
 from workers.heat_maps import draw_next_heat_map
@@ -55,26 +58,54 @@ def run_job(job: Job) -> None:
     try:
         with _holding(job):
             if board := Board.objects.filter(pk=job.pk).first():
-                version = job.model_version or version_for(board.line_id)
+                version = _version(job, board)
                 sides, detector = jobs.stale_sides(board, version), detector_of(version)
                 jobs.finish(job, version, [(side, _inspect(side, detector)) for side in sides])
     except Exception as error:
         log.exception("Could not inspect board %s.", job.pk)
-        jobs.release(job, type(error).__name__ + (f" ({error.strerror})" if isinstance(error, OSError) else ""))
+        _let_go(job, error)
+
+
+def _version(job: Job, board: Board) -> ModelVersion:
+    """A board's sides are all by one model, so one with a side that cannot be inspected again keeps its own."""
+    if board.model_version_id and board.sides.filter(expired=True).exists():
+        return ModelVersion.objects.get(pk=board.model_version_id)
+    return job.model_version or version_for(board.line_id)
+
+
+def _let_go(job: Job, error: Exception) -> None:
+    """Waits for the database if need be: a lease that merely ran out would count against the board."""
+    while True:
+        try:
+            if isinstance(error, OperationalError | InterfaceError) or not storage_is_there():
+                jobs.give_back(job)
+            else:
+                jobs.release(job, type(error).__name__ + (f" ({error.strerror})" if isinstance(error, OSError) else ""))
+            return
+        except (OperationalError, InterfaceError):
+            connection.close()
+            time.sleep(1)
 
 
 def _inspect(side: Side, detector: Detector) -> InspectedSide | str:
-    sources = side.sources()
     try:
-        side.scale = scale = side.scale or _scale_from_known_size(side, sources)
-        return detector.on_side(sources, scale)
+        sources = side.sources()
+        side.scale = scale = side.scale or _late_scale(side, sources)
+        seen = detector.on_side(sources, scale)
     except InputError as error:
         return str(error)
+    return replace(seen, problems={side.first_frame + at: why for at, why in seen.problems.items()})
 
 
-def _scale_from_known_size(side: Side, sources: list[Source | None]) -> Scale:
+def _late_scale(side: Side, sources: list[Source | None]) -> Scale:
+    """From an upload's known size, or from a camera that has been calibrated since it sent the side."""
     upload, lot = side.board.upload, side.board.lot
-    assert upload and lot, "only uploads come without a scale"
+    if not (upload and lot):
+        if not (side.camera and side.camera.scale):
+            raise InputError("Its camera has no scale yet. It is inspected once an administrator has calibrated that.")
+        side.copy_scale(side.camera)
+        side.save(update_fields=side.SCALE_FIELDS)
+        return side.camera.scale
     across_mm = lot.thickness_mm if side.name in EDGES else upload.known_width_mm
     if not across_mm:
         raise InputError("An edge's scale needs the lot's thickness.")

@@ -1,23 +1,24 @@
 """What the API takes and gives."""
 
 import re
-from datetime import datetime, timedelta
-from typing import Annotated, Any, Self
+from datetime import datetime
+from typing import Annotated, Any
 
-from django.utils import timezone
-from pydantic import BaseModel, Field, StringConstraints, field_validator, model_validator
+from pydantic import BaseModel, Field, StringConstraints, field_validator
 
 from detection.board import SideName
-from detection.grading import Reason
+from detection.grading import Cutting, Doubt, Reason, Trim
 from webapp.boards.models import NAME_LENGTH, Board
+from webapp.intake.address import plausible_time
+from webapp.intake.counters import MAX_FRAME
+from webapp.intake.lots import LENGTHS_MM, THICKNESSES_MM, WIDTHS_MM
 
-MAX_FRAME = 9_999
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=NAME_LENGTH, pattern=r"^[^\x00-\x1f]*$")]
 
 
 class ScanQuery(BaseModel):
     board: _Name | None = Field(None, description="Shared by the cameras of a line. Default: made from the image.")
-    side: SideName = "top"
+    side: SideName | None = Field(None, description="Default: the one side that the camera declares, or else top.")
     frame: int | None = Field(None, ge=0, le=MAX_FRAME, description="Counts from 0. Without it, the whole side.")
     last: bool = Field(False, description="Marks the side's final frame.")
     lot: _Name | None = None
@@ -25,8 +26,8 @@ class ScanQuery(BaseModel):
 
     @field_validator("side", mode="before")
     @classmethod
-    def _any_letter_case(cls, side: str) -> str:
-        return side.lower()
+    def _any_letter_case(cls, side: str | None) -> str | None:
+        return side and side.lower()
 
     @field_validator("scanned_at", mode="before")
     @classmethod
@@ -37,18 +38,27 @@ class ScanQuery(BaseModel):
     @field_validator("scanned_at")
     @classmethod
     def _plausible(cls, at: datetime | None) -> datetime | None:
-        if at is None:
-            return None
-        at = at if timezone.is_aware(at) else timezone.make_aware(at)
-        if at.year < 2000 or at > timezone.now() + timedelta(days=1):
-            raise ValueError("it is before 2000 or in the future; check the camera's clock")
-        return at
+        return at and plausible_time(at)
 
-    @model_validator(mode="after")
-    def _frame_has_a_board(self) -> Self:
-        if self.frame is not None and not self.board:
-            raise ValueError("frame needs board, to say which frames belong together")
-        return self
+
+class LotIn(BaseModel, extra="forbid", coerce_numbers_to_str=True):
+    """A known lot gains the details that it lacks."""
+
+    name: _Name = Field(min_length=1)
+    supplier: _Name = ""
+    species: _Name = ""
+    length_mm: float | None = Field(None, ge=LENGTHS_MM[0], le=LENGTHS_MM[1])
+    width_mm: float | None = Field(None, ge=WIDTHS_MM[0], le=WIDTHS_MM[1])
+    thickness_mm: float | None = Field(None, ge=THICKNESSES_MM[0], le=THICKNESSES_MM[1])
+
+
+class LotOut(BaseModel, from_attributes=True):
+    name: str
+    supplier: str
+    species: str
+    length_mm: float | None
+    width_mm: float | None
+    thickness_mm: float | None
 
 
 class Accepted(BaseModel):
@@ -66,16 +76,28 @@ class BoardOut(BaseModel):
     id: str
     status: Board.Status
     problem: str
+    line: str | None
     lot: str | None
     scanned_at: datetime
     model: str | None
     rules: str | None
     off_size: bool
+    borderline: bool
+    overridden: bool
+    reviewed: bool
+    value: float | None
+    trim: Trim | None
     grade: str | None = None
     at_best: bool = False
     reasons: list[Reason] = []
     not_checked: list[str] = []
     notes: list[str] = []
+    doubts: list[Doubt] = []
+    cuttings: list[Cutting] = []
+    units_needed: float | None = None
+    units_found: float | None = None
+    surface_measure: int | None = None
+    cut_short: bool = False
     length_mm: float | None = None
     width_mm: float | None = None
     thickness_mm: float | None = None

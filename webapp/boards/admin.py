@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from webapp.audit.admin import AuditedAdmin
 from webapp.boards.models import Line, Lot
-from webapp.boards.sizes import flag_sizes
+from webapp.intake.lots import save_lot
 
 
 @admin.register(Line)
@@ -19,5 +19,4 @@ class LotAdmin(AuditedAdmin):
     search_fields = ("name", "supplier", "species")
 
     def save_model(self, request: HttpRequest, obj: Lot, form: Any, change: bool) -> None:
-        obj.save()
-        flag_sizes(obj)
+        save_lot(obj)

@@ -8,10 +8,13 @@ from django.views.decorators.cache import cache_control
 from detection.imaging.layout import Layout
 from detection.imaging.picture import side_picture
 from webapp.boards.models import Side
+from webapp.storage import read_stored
 
 
 def side_jpeg(side: Side) -> bytes:
     """Exactly the wood of an inspected side, with its leading end on the left."""
+    if side.expired:
+        return read_stored(side.preview.name)
     scale, layout = side.scale, Layout.model_validate(side.layout)
     assert scale, "an inspected side has a scale"
     key = f"{side.pk}-{side.last_scan_at.timestamp()}-{side.inspected_revision}-{side.board.model_version_id}"
@@ -21,6 +24,6 @@ def side_jpeg(side: Side) -> bytes:
 @cache_control(private=True, max_age=86_400)  # the page puts the result's version in the URL
 def picture(request: HttpRequest, pk: int, side: str) -> HttpResponse:
     found = get_object_or_404(Side.objects.select_related("board"), board=pk, name=side)
-    if found.layout is None:
+    if found.layout is None or (found.expired and not found.preview):
         raise Http404
     return HttpResponse(side_jpeg(found), content_type="image/jpeg")

@@ -1,14 +1,14 @@
-"""What the user says about an upload: its lot and its scale."""
+"""What the user says about a lot, and about an upload's scale."""
 
 import re
 from typing import Any
 
 from django import forms
 
-from detection.imaging.resample import MAX_LENGTH_MM, MAX_WIDTH_MM
 from detection.imaging.scale import MAX_MM_PER_PX, MIN_MM_PER_PX, Scale
-from webapp.boards.models import AXIS_CHOICES, NAME_LENGTH, Lot
+from webapp.boards.models import AXIS_CHOICES, NAME_LENGTH
 from webapp.grades.models import RuleSetVersion
+from webapp.intake.lots import LENGTHS_MM, THICKNESSES_MM, WIDTHS_MM, described_lot
 from webapp.intake.models import Camera
 from webapp.intake.uploads import Details
 
@@ -29,16 +29,17 @@ _NEEDS = {
     "size": ("known_width_mm", "known_length_mm", "length_axis"),
     "width": ("known_width_mm", "square_pixels", "length_axis"),
 }
-_LOT_DETAILS = ("supplier", "species", "length_mm", "width_mm", "thickness_mm", "rule_set")
 
 
 class Measure(forms.FloatField):
     """Takes a decimal point or a decimal comma, and refuses a comma that might separate thousands."""
 
-    def __init__(self, label: str, least: float, most: float) -> None:
+    def __init__(self, label: str, least: float, most: float, help_text: str = "") -> None:
         self.has_thousands = most > 1000
         widget = forms.TextInput({"inputmode": "decimal"})
-        super().__init__(label=label, min_value=least, max_value=most, required=False, widget=widget)
+        super().__init__(
+            label=label, min_value=least, max_value=most, required=False, widget=widget, help_text=help_text
+        )
 
     def to_python(self, value: Any) -> Any:
         text = "".join(str(value or "").lower().removesuffix("mm").split())
@@ -47,22 +48,32 @@ class Measure(forms.FloatField):
         return super().to_python(text.replace(",", "."))
 
 
-class DetailsForm(forms.Form):
-    mode = forms.ChoiceField(choices=MODES)
+class LotForm(forms.Form):
     lot = forms.CharField(max_length=NAME_LENGTH, help_text="A new name starts a lot; a known one adds to it.")
     supplier = forms.CharField(max_length=NAME_LENGTH, required=False)
     species = forms.CharField(max_length=NAME_LENGTH, required=False)
-    length_mm = Measure("Nominal length, mm", 50, MAX_LENGTH_MM)
-    width_mm = Measure("Width, mm", 8, MAX_WIDTH_MM)
-    thickness_mm = Measure("Thickness, mm", 1, 500)
+    length_mm = Measure("Nominal length, mm", *LENGTHS_MM)
+    width_mm = Measure("Width, mm", *WIDTHS_MM)
+    thickness_mm = Measure("Thickness, mm", *THICKNESSES_MM)
     rule_set = forms.ModelChoiceField(RuleSetVersion.objects.all(), required=False, empty_label="The usual one")
 
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if "lot" in data:
+            self.described, faults = described_lot(data["lot"], data)
+            for name, fault in faults.items():
+                self.add_error(name, fault)
+        return data
+
+
+class DetailsForm(LotForm):
+    mode = forms.ChoiceField(choices=MODES)
     scale_source = forms.ChoiceField(choices=SCALE_SOURCES, widget=forms.RadioSelect, label="Take the scale from")
-    camera = forms.ModelChoiceField(Camera.objects.all(), required=False)
+    camera = forms.ModelChoiceField(Camera.objects.exclude(mm_per_px_x=None), required=False)
     mm_per_px_x = Measure("mm per pixel, left to right", MIN_MM_PER_PX, MAX_MM_PER_PX)
     mm_per_px_y = Measure("mm per pixel, top to bottom", MIN_MM_PER_PX, MAX_MM_PER_PX)
-    known_width_mm = Measure("Known width, mm", 8, MAX_WIDTH_MM)
-    known_length_mm = Measure("Known length, mm", 50, MAX_LENGTH_MM)
+    known_width_mm = Measure("Known width, mm", *WIDTHS_MM)
+    known_length_mm = Measure("Known length, mm", *LENGTHS_MM)
     square_pixels = forms.BooleanField(required=False, label="The pixels are square: round knots look round")
     length_axis = forms.ChoiceField(
         choices=AXIS_CHOICES, required=False, widget=forms.RadioSelect, label="In the images, the board runs"
@@ -73,27 +84,14 @@ class DetailsForm(forms.Form):
         for name in _NEEDS.get(data.get("scale_source", ""), ()):
             if not data.get(name) and name not in self.errors:
                 self.add_error(name, "Needed for the scale. Without one, nothing can be measured or graded.")
-        if "lot" in data:
-            self._lot = self._merged_lot(data)
-        return data
-
-    def _merged_lot(self, data: dict[str, Any]) -> Lot:
-        """A known lot gains the details that it lacks. It does not silently lose the ones it has."""
-        lot = Lot.objects.filter(name__iexact=data["lot"]).first() or Lot(name=data["lot"])
-        for name in _LOT_DETAILS:
-            given, known = data.get(name), getattr(lot, name)
-            if given and known and str(given).casefold() != str(known).casefold():
-                self.add_error(name, f"Lot {lot.name} already has {known}. Leave this empty, or name a new lot.")
-            elif given and not known:
-                setattr(lot, name, given)
-        return lot
+        return super().clean()
 
     def details(self) -> Details:
         data = self.cleaned_data
         mode, source = data["mode"], data["scale_source"]
         if source == "camera":
-            return Details(mode, self._lot, data["camera"].scale, data["camera"].line)
+            return Details(mode, self.described, data["camera"].scale, data["camera"].line)
         if source == "pixels":
-            return Details(mode, self._lot, Scale(data["mm_per_px_x"], data["mm_per_px_y"], data["length_axis"]))
+            return Details(mode, self.described, Scale(data["mm_per_px_x"], data["mm_per_px_y"], data["length_axis"]))
         length_mm = data["known_length_mm"] if source == "size" else None
-        return Details(mode, self._lot, data["length_axis"], None, data["known_width_mm"], length_mm)
+        return Details(mode, self.described, data["length_axis"], None, data["known_width_mm"], length_mm)

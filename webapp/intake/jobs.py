@@ -15,8 +15,8 @@ from webapp.boards.results import regrade, store_side
 from webapp.boards.terms import own_terms, terms_in_force
 from webapp.broker import wake_workers
 from webapp.intake.models import Job
+from webapp.intake.status import settle
 from webapp.registry.models import ModelVersion
-from webapp.rollout.shadow import offer_to_trials
 
 LEASE = timedelta(seconds=12)
 RETRY_AFTER = timedelta(seconds=3)
@@ -27,22 +27,15 @@ def locked_board(pk: int) -> Board | None:
     return Board.objects.select_for_update(no_key=True).filter(pk=pk).first()
 
 
-def enqueue(boards: Sequence[Board], again_with: ModelVersion | None = None) -> None:
-    rows = [Job(board=board, bulk=bool(board.upload_id or again_with), model_version=again_with) for board in boards]
-    Job.objects.bulk_create(rows, ignore_conflicts=True)
+def enqueue(boards: Sequence[Board], again_with: ModelVersion | None = None, *, bulk: bool | None = None) -> None:
+    """A board has one job. If that is a bulk one and the board's camera sends more, it moves up."""
+    rows = [Job(board=board, model_version=again_with) for board in boards]
+    for row in rows:
+        row.bulk = bool(row.board.upload_id or again_with) if bulk is None else bulk
+    Job.objects.bulk_create([row for row in rows if row.bulk], ignore_conflicts=True)
+    live = [row for row in rows if not row.bulk]
+    Job.objects.bulk_create(live, update_conflicts=True, update_fields=["bulk"], unique_fields=["board"])
     transaction.on_commit(wake_workers)
-
-
-def settle(board: Board) -> None:
-    """Saves a locked board with the status that its sides and its job give it."""
-    if board.sides.filter(state=Side.State.OPEN).exists():
-        board.status = Board.Status.RECEIVING
-    elif Job.objects.filter(board=board).exists():
-        board.status = Board.Status.QUEUED
-    else:
-        unfinished = board.sides.exclude(inspected_revision=F("revision")).exists()
-        board.status = Board.Status.DONE if board.rule_set_id and not unfinished else Board.Status.FAILED
-    board.save()
 
 
 def claim() -> Job | None:
@@ -69,6 +62,13 @@ def release(job: Job, error: str) -> None:
     _held(job).update(holder="", free_at=timezone.now() + RETRY_AFTER, last_error=error)
 
 
+@transaction.atomic
+def give_back(job: Job) -> None:
+    """After a fault that was not the board's own, which must not use up its attempts."""
+    Job.objects.filter(pk=job.pk, attempts__gt=0).update(attempts=F("attempts") - 1)
+    release(job, job.last_error)
+
+
 def stale_sides(board: Board, version: ModelVersion) -> list[Side]:
     """Closed sides whose result is out of date. Those that QA has not reviewed are all by one model."""
     closed = board.sides.filter(expired=False).exclude(state=Side.State.OPEN)
@@ -80,7 +80,7 @@ def stale_sides(board: Board, version: ModelVersion) -> list[Side]:
 def finish(job: Job, version: ModelVersion, outcomes: Sequence[tuple[Side, InspectedSide | str]]) -> None:
     """Stores results, grade and totals together, unless the job has passed to another worker meanwhile."""
     board = locked_board(job.pk)
-    if board is None or not _held(job).delete()[0]:
+    if board is None or not _end(job):
         return
     with recounting(board):
         for side, outcome in outcomes:
@@ -88,24 +88,29 @@ def finish(job: Job, version: ModelVersion, outcomes: Sequence[tuple[Side, Inspe
         board.model_version = version
         regrade(board, own_terms(board) if job.model_version_id else terms_in_force(board))
         if stale_sides(board, version):  # more of it arrived while it was inspected
-            enqueue([board], job.model_version)
-        settle(board)
-    if board.status == Board.Status.DONE and not job.bulk:
-        offer_to_trials(board)
+            enqueue([board], job.model_version, bulk=job.bulk)
+        settle(board, publish=not job.only_repeats)
+
+
+def _end(job: Job) -> bool:
+    """Whether the job was still the caller's."""
+    job.bulk = job.bulk and _held(job).filter(bulk=True).exists()  # it may have moved up since it was claimed
+    return bool(_held(job).delete()[0])
 
 
 @transaction.atomic
 def set_aside(job: Job) -> None:
     board = locked_board(job.pk)
-    if board and _held(job).delete()[0]:
+    if board and _end(job):
         cause = job.last_error or "the worker stopped while inspecting it"
         board.problem = f"Set aside after {MAX_ATTEMPTS} attempts: {cause}."
-        settle(board)
+        settle(board, publish=not job.only_repeats)
 
 
 @transaction.atomic
-def retry(pk: int) -> None:
-    if board := locked_board(pk):
-        board.sides.update(revision=F("revision") + 1)
-        enqueue([board])
+def retry(pk: int, *, bulk: bool | None = None) -> None:
+    """Does nothing for a board whose scans have all expired."""
+    board = locked_board(pk)
+    if board and board.sides.filter(expired=False).update(revision=F("revision") + 1):
+        enqueue([board], bulk=bulk)
         settle(board)

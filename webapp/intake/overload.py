@@ -6,8 +6,12 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage, default_storage
+from django.db import DatabaseError, InterfaceError
 
 from webapp.intake.models import Job
+from webapp.registry.versions import active_version
+
+OUTAGES = (DatabaseError, InterfaceError, OSError)  # of the database or the storage
 
 
 class OverloadedError(Exception):
@@ -22,12 +26,28 @@ class QueueFullError(OverloadedError):
     retry_after_seconds = 10
 
 
+class UnavailableError(OverloadedError):
+    retry_after_seconds = 5
+
+    def __init__(self) -> None:
+        super().__init__("The database or the disk is unavailable.")
+
+
 def disk_space() -> tuple[int, int] | None:
     """The size of the disk that holds the scans and its free part, in bytes. None if they are in an object store."""
     if not isinstance(default_storage, FileSystemStorage):
         return None
     usage = shutil.disk_usage(settings.MEDIA_ROOT if default_storage.exists("") else settings.DATA_DIR)
     return usage.total, usage.free
+
+
+def storage_is_there() -> bool:
+    """Looks for a file that must exist, since a mount that has dropped only says that every file is missing."""
+    name = active_version().file.name
+    try:
+        return default_storage.exists(name)
+    except OSError:
+        return False
 
 
 def reserve_bytes() -> int:

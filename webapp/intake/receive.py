@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -14,87 +14,89 @@ from detection.grouping import spaced
 from detection.imaging.decode import check_image
 from detection.imaging.scale import Axis, Scale
 from webapp.analytics.totals import recounting
-from webapp.boards.models import NAME_LENGTH, Board, Line, Lot, Scan, Side
-from webapp.intake.jobs import enqueue, settle
+from webapp.boards.models import NAME_LENGTH, Board, Line, Scan, Side
+from webapp.intake.activity import count_scan
+from webapp.intake.address import Address
+from webapp.intake.counters import fits, unwrapped
+from webapp.intake.jobs import enqueue
+from webapp.intake.lots import stored_lot
 from webapp.intake.models import Camera, Upload, UploadedFile
+from webapp.intake.overload import require_room
+from webapp.intake.status import settle
 from webapp.storage import delete_stored, store_scan
-
-
-@dataclass(frozen=True)
-class Address:
-    """What a camera says about an image. With no `frame`, it is the whole side."""
-
-    board: str | None = None
-    side: SideName = "top"
-    frame: int | None = None
-    last: bool = False
-    lot: str | None = None
-    scanned_at: datetime | None = None
 
 
 def receive_scan(camera: Camera, data: bytes, address: Address) -> tuple[Board, bool]:
     """The scan's board, and whether the scan was a repeat. On return the scan is durable."""
-    header = check_image(data)
-    scan = Scan(frame=address.frame or 0, sha256=hashlib.sha256(data).hexdigest(), file=store_scan(data, header.format))
-    board = _file_scan(camera, scan, address)
+    require_room()
+    side_name, header = address.side_among(camera.sides), check_image(data)
+    scan = Scan(frame=address.frame or 0, sha256=hashlib.sha256(data).hexdigest(), original_name=address.file_name)
+    scan.file = store_scan(data, header.format)
+    board = _file_scan(camera, scan, len(data), side_name, address)
     if scan.pk is None:
         delete_stored([str(scan.file)])
     return board, scan.pk is None
 
 
 @transaction.atomic
-def _file_scan(camera: Camera, scan: Scan, address: Address) -> Board:
+def _file_scan(camera: Camera, scan: Scan, size: int, side_name: SideName, address: Address) -> Board:
     # Locking the line stops two frames of a new board from each starting one.
     line, now = Line.objects.select_for_update(no_key=True).get(pk=camera.line_id), timezone.now()
-    name, last = address.board or f"scan-{scan.sha256[:12]}", address.last or address.frame is None
+    name = address.board or f"scan-{scan.sha256[:12]}"
     # A board that is still receiving past the window has been waiting out an outage.
     current = Q(last_scan_at__gte=now - timedelta(minutes=line.reuse_minutes)) | Q(status=Board.Status.RECEIVING)
     namesakes = Board.objects.filter(current, line=line, name=name, upload=None).order_by("-pk")
-    same = {"sides__name": address.side, "sides__scans__frame": scan.frame, "sides__scans__sha256": scan.sha256}
-    if repeated := namesakes.filter(**same).first():
+    board, *older = list(namesakes.select_for_update(no_key=True)[:2]) or [None]
+    side = Side.objects.filter(board=board, name=side_name).first() if board else None
+    digests = dict(Scan.objects.filter(side=side).values_list("frame", "sha256")) if side else {}
+    frame = unwrapped(scan.frame, digests) if side and side.open_ended else scan.frame
+    if board and digests.get(frame) == scan.sha256:
+        return board
+    same = {"sides__name": side_name, "sides__scans__frame": scan.frame, "sides__scans__sha256": scan.sha256}
+    if older and (repeated := namesakes.filter(**same).first()):
         return repeated
 
-    lot = _lot_named(address.lot) if address.lot else None
-    board = namesakes.select_for_update(no_key=True).first()
-    side = board.sides.filter(name=address.side).first() if board else None
-    frames = list(side.scans.values_list("frame", flat=True)) if side else []
-    other_lot = board and lot and board.lot_id not in (None, lot.pk)
-    if (
-        board is None
-        or other_lot
-        or (side and (side.scale != camera.scale or not _fits(scan.frame, last, side, frames)))
-    ):
-        board = Board.objects.create(name=name, line=line, scanned_at=address.scanned_at or now, last_scan_at=now)
-        side, frames = None, []
-    side = side or Side(board=board, name=address.side, revision=0)
-    side.scale = camera.scale
-    side.last_frame = scan.frame if last else side.last_frame
-    side.state = Side.State.COMPLETE if side.last_frame == len(frames) else Side.State.OPEN
-    side.last_scan_at, side.revision = now, side.revision + 1
-    side.save()
-    scan.side = side
+    lot_id = stored_lot(address.lot).pk if address.lot else None
+    other_lot = board and lot_id and board.lot_id not in (None, lot_id, line.current_lot_id)
+    other_side = side and (side.scale not in (None, camera.scale) or not fits(frame, address, side, digests, camera))
+    if board is None or other_lot or other_side:
+        times = {"scanned_at": address.scanned_at or now, "last_scan_at": now}
+        board = Board.objects.create(name=name, line=line, lot_id=lot_id or line.current_lot_id, **times)
+        side, digests, frame = None, {}, scan.frame
+    if side is None:
+        side = Side(board=board, name=side_name, camera=camera, open_ended=address.open_ended, revision=0)
+        side.first_frame = frame if side.open_ended else 0
+        side.copy_scale(camera)
+    side.last_scan_at, side.scan_bytes = now, side.scan_bytes + size
+    _extend(side, frame, address, len(digests))
+    scan.side, scan.frame = side, frame
     scan.save()
-    if side.state == Side.State.COMPLETE:
-        enqueue([board])
-    with recounting(board):
-        board.lot_id, board.last_scan_at = lot.pk if lot else board.lot_id, now
-        board.scanned_at = min(board.scanned_at, address.scanned_at or board.scanned_at)
-        settle(board)
+    count_scan(camera, size, now)
+    _update(board, side, lot_id, address.scanned_at)
     return board
 
 
-def _lot_named(name: str) -> Lot:
-    known = Lot.objects.filter(name=name).first() or Lot.objects.filter(name__iexact=name).first()
-    return known or Lot.objects.get_or_create(name=name)[0]
+def _extend(side: Side, frame: int, address: Address, frames_before: int) -> None:
+    if side.open_ended:  # it closes when its camera has moved on
+        side.first_frame, side.last_frame = min(side.first_frame, frame), None
+    elif address.is_last:
+        side.last_frame = frame
+    side.state = Side.State.COMPLETE if side.last_frame == frames_before else Side.State.OPEN
+    side.revision += 1
+    changed = ("first_frame", "last_frame", "state", "revision", "last_scan_at", "scan_bytes")
+    side.save(update_fields=changed if side.pk else None)
 
 
-def _fits(frame: int, last: bool, side: Side, frames: list[int]) -> bool:
-    """Whether a frame can belong to this side. One that contradicts it is of another board with the same name."""
-    if frame in frames:
-        return False
-    if side.last_frame is not None:
-        return frame < side.last_frame and not last
-    return not last or frame > max(frames)
+def _update(board: Board, side: Side, lot_id: int | None, scanned_at: datetime | None) -> None:
+    counted = lot_id or board.lot_id, min(board.scanned_at, scanned_at or board.scanned_at)
+    with nullcontext() if counted == (board.lot_id, board.scanned_at) else recounting(board):
+        board.lot_id, board.scanned_at = counted
+        board.status, board.last_scan_at = Board.Status.RECEIVING, side.last_scan_at
+        if side.state == Side.State.OPEN:
+            board.save(update_fields=("lot", "scanned_at", "status", "last_scan_at"))
+        else:
+            enqueue([board])
+            settle(board)
 
 
 def receive_boards(

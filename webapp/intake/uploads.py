@@ -1,7 +1,6 @@
 """An upload's life: files arrive, are shown grouped into boards, and are confirmed or thrown away."""
 
 import hashlib
-import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -17,14 +16,16 @@ from detection.board import SideName
 from detection.errors import InputError
 from detection.files import is_clutter, is_image_name
 from detection.grouping import Mode, board_name, group
-from detection.imaging.decode import MAX_BYTES, check_image
+from detection.imaging.decode import check_image, read_image
 from detection.imaging.resample import Source
 from detection.imaging.scale import Axis, Scale
 from webapp.analytics import totals
 from webapp.boards.models import Board, Line, Lot
+from webapp.intake.lots import save_lot
 from webapp.intake.models import Upload, UploadedFile
+from webapp.intake.overload import OverloadedError, require_disk
 from webapp.intake.receive import receive_boards
-from webapp.storage import delete_stored, store_scan
+from webapp.storage import delete_on_commit, delete_stored, store_scan
 
 MAX_FILES = 100_000
 _LABELS_AND_NOTES = {".txt", ".yaml", ".yml", ".json", ".xml", ".csv", ".md"}
@@ -61,20 +62,18 @@ def _contents(name: str, content: IO[bytes]) -> Iterator[tuple[PurePosixPath, So
         archive = Archive(content)
         for member, entry in archive.members:
             yield path.with_suffix("") / member, partial(archive.read, entry)
-    elif content.seek(0, io.SEEK_END) > MAX_BYTES:
-        raise InputError(f"The file is larger than {MAX_BYTES // 2**20} MB.")
     else:
-        content.seek(0)
-        yield path, content.read
+        yield path, partial(read_image, content)
 
 
 def _add_image(upload: Upload, path: str, read: Source) -> None:
     try:
         if path.lower().endswith(".zip"):
             raise InputError("A zip file inside a zip file is not opened. Upload it by itself.")
+        require_disk()
         data = read()
         header = check_image(data)
-    except InputError as error:
+    except (InputError, OverloadedError) as error:
         upload.files.get_or_create(path=path, sha256="", problem=str(error))
         return
     sha256 = hashlib.sha256(data).hexdigest()
@@ -84,7 +83,7 @@ def _add_image(upload: Upload, path: str, read: Source) -> None:
             delete_stored([file])
             raise UploadClosedError
         if upload.files.filter(sha256=sha256, path=path).exists():
-            delete_stored([file])
+            delete_on_commit([file])
         else:
             size = {"width_px": header.width_px, "height_px": header.height_px}
             upload.files.create(path=path, file=file, sha256=sha256, **size)
@@ -120,7 +119,7 @@ def confirm(pk: int, details: Details) -> None:
     if upload is None:
         return
     upload.started_lot = details.lot.pk is None
-    details.lot.save()
+    save_lot(details.lot)
     upload.lot, upload.confirmed_at = details.lot, timezone.now()
     upload.known_width_mm, upload.known_length_mm = details.known_width_mm, details.known_length_mm
     upload.save()
@@ -138,5 +137,5 @@ def delete(pk: int) -> None:
     upload.boards.all().delete()
     upload.delete()
     if upload.started_lot:  # so that a lot with a mistyped size can be entered again
-        Lot.objects.filter(pk=upload.lot_id or 0, board=None, upload=None).delete()
-    transaction.on_commit(partial(delete_stored, names))
+        Lot.objects.filter(pk=upload.lot_id or 0, board=None, upload=None, current_on=None).delete()
+    delete_on_commit(names)

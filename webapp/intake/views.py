@@ -59,7 +59,7 @@ def upload_page(request: HttpRequest, pk: int) -> HttpResponse:
 def _review(request: HttpRequest, upload: Upload, context: dict[str, Any]) -> HttpResponse:
     asked = request.POST.get("mode") or request.GET.get("mode")
     mode = cast(Mode, asked if asked in MODES else "names")
-    source = "camera" if Camera.objects.exists() else "pixels"
+    source = "camera" if Camera.objects.exclude(mm_per_px_x=None).exists() else "pixels"
     form = DetailsForm(request.POST or None, initial={"mode": mode, "scale_source": source})
     boards = uploads.grouping(upload, mode)
     if boards and form.is_valid():

@@ -2,6 +2,7 @@ import hashlib
 import secrets
 
 from django.db import models
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from webapp.boards.models import NAME_LENGTH, Line, Side
@@ -10,6 +11,10 @@ from webapp.boards.models.optics import Scaled
 
 def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def days_in_words(days: int) -> str:
+    return f"for {days} day{pluralize(days)}"
 
 
 class Camera(Scaled):
@@ -41,9 +46,16 @@ class Camera(Scaled):
         """Whether it has a way to deliver."""
         return bool(self.token_sha256 or self.folder)
 
+    @property
+    def kept_for(self) -> str:
+        return "for ever" if self.keep_days is None else days_in_words(self.keep_days)
+
     def stored_sides(self) -> models.QuerySet[Side]:
         """The sides whose scans are on the disk, newest first."""
         return Side.objects.filter(camera=self, scan_bytes__gt=0).order_by("-last_scan_at")
+
+    def unscaled_sides(self) -> models.QuerySet[Side]:
+        return self.stored_sides().filter(mm_per_px_x=None)
 
     def issue_token(self) -> str:
         """Saves the camera with a new token, which replaces any earlier one and cannot be read again."""

@@ -22,6 +22,11 @@ class Job(models.Model):
     def __str__(self) -> str:
         return f"Job for board {self.pk}"
 
+    @property
+    def only_repeats(self) -> bool:
+        """Whether it inspects a past board with another model, and no camera has sent anything new."""
+        return self.bulk and self.model_version_id is not None
+
 
 class Uptime(models.Model):
     """One row: the unbroken stretch for which cameras have been able to deliver."""

@@ -11,19 +11,19 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from django.core.wsgi import get_wsgi_application
 from django.db import DatabaseError, close_old_connections
-from waitress.server import create_server
+from OpenSSL import SSL
 
 from detection.commands.options import add_scale, read_scale
 from webapp.accounts.first_user import needs_administrator, setup_path
+from webapp.intake.files.ftp import ftp_server
 from webapp.intake.quiet import HEARTBEAT_SECONDS, record_uptime
 from webapp.prepare import prepare_site
 from workers import demo
 from workers.chores import start_chores
 from workers.runner import start_runner
+from workers.web_server import web_server
 
-MAX_BODY_BYTES = 4 * 2**30
 log = logging.getLogger(__name__)
 
 
@@ -44,22 +44,15 @@ class Command(BaseCommand):
         add_scale(parser, required=False)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        server_socket = _listen(host, port)
+        server_socket = _listen(host, port, "--port")
+        ftp_socket = _listen(host, settings.FTP_PORT, "KNOTLINE_FTP_PORT") if settings.FTP_PORT else None
         prepare_site()
         login = self._start_demo(Namespace(**options)) if options["demo"] else None
         if not ipaddress.ip_address(server_socket.getsockname()[0]).is_loopback and not settings.CHOSEN_HOSTS:
             settings.ALLOWED_HOSTS = ["*"]  # cameras use whichever address the mill's network gave this machine
-        server = create_server(
-            get_wsgi_application(),
-            sockets=[server_socket],
-            threads=8,
-            ident="Knotline",
-            url_scheme="https" if settings.SITE_URL.startswith("https:") else "http",
-            max_request_body_size=MAX_BODY_BYTES,
-            recv_bytes=2**20,
-            inbuf_overflow=2**23,  # a frame stays in memory; only large uploads go to a temporary file
-            asyncore_use_poll=True,
-        )
+        server = web_server(server_socket)
+        if ftp_socket:
+            _start_ftp(ftp_socket)
         record_uptime(restarted=True)
         threading.Thread(target=_keep_running, daemon=True).start()
         start_chores()
@@ -67,6 +60,8 @@ class Command(BaseCommand):
         shown_host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         url = settings.SITE_URL or f"http://{shown_host}:{server_socket.getsockname()[1]}"
         print(f"Knotline is at {url}/ and keeps its data in {settings.DATA_DIR}", flush=True)
+        if ftp_socket:
+            print(f"Cameras can send files over FTP to port {settings.FTP_PORT}", flush=True)
         if login:
             print(f"Log in as {demo.USERNAME} with the password {login}", flush=True)
         elif needs_administrator():
@@ -82,11 +77,21 @@ class Command(BaseCommand):
         return demo.start((options.demo, read_scale(options)))
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int, setting: str) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        raise CommandError(f"Cannot listen on {host} port {port}: {error}. Try another --port.") from error
+        raise CommandError(f"Cannot listen on {host} port {port}: {error}. Try another {setting}.") from error
+
+
+def _start_ftp(listening: socket.socket) -> None:
+    try:
+        server = ftp_server(listening)
+    except SSL.Error as error:
+        raise CommandError("KNOTLINE_FTP_CERTIFICATE must hold a certificate and its private key.") from error
+    except socket.gaierror as error:
+        raise CommandError("KNOTLINE_FTP_ADDRESS must be an IPv4 address, or a name that has one.") from error
+    threading.Thread(target=server.serve_forever, name="ftp", daemon=True).start()
 
 
 def _keep_running() -> None:

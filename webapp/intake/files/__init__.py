@@ -1,0 +1,1 @@
+"""Cameras that write files, over FTP or into a folder."""

@@ -1,0 +1,1 @@
+"""The pages for cameras, and for lines and their lots."""
