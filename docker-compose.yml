@@ -14,10 +14,15 @@ x-knotline: &knotline
     KNOTLINE_TIME_ZONE: ${KNOTLINE_TIME_ZONE:-UTC}
     KNOTLINE_URL: ${KNOTLINE_URL:-}
     KNOTLINE_ALLOWED_HOSTS: ${KNOTLINE_ALLOWED_HOSTS:-}
+    KNOTLINE_STORAGE_URL: ${KNOTLINE_STORAGE_URL:-}
+    KNOTLINE_EMAIL_URL: ${KNOTLINE_EMAIL_URL:-}
+    KNOTLINE_MIN_FREE_GB: ${KNOTLINE_MIN_FREE_GB:-}
+    KNOTLINE_MAX_QUEUE: ${KNOTLINE_MAX_QUEUE:-}
 
 x-worker: &worker
   <<: *knotline
   command: [worker, --no-scheduler]
+  networks: [default, inside] # an S3 server is outside
   depends_on:
     web: { condition: service_healthy }
     redis: { condition: service_healthy }

@@ -11,6 +11,7 @@ import pytest
 from tests.site import POSTGRES_URL, Site
 from tests.support import knotty_board
 
+once = pytest.mark.skipif(bool(POSTGRES_URL), reason="the same on either database")
 FILL = """
 from webapp.registry.versions import activate
 User.objects.create_user("qa", password="plank and knot 7", role="qa")
@@ -129,6 +130,7 @@ def test_a_backup_of_an_older_schema_is_migrated_forward(new_site, tmp_path):
     )
 
 
+@once
 def test_a_folder_keeps_its_backup_through_mistakes_and_damage_is_named(new_site, tmp_path):
     site, other, folder = new_site("site", migrated=True), new_site("other", migrated=True), tmp_path / "backup"
     assert "other files in it" in refusal(site, "backup", tmp_path)
@@ -160,6 +162,7 @@ take_backup(Path({str(folder)!r}))"""
     assert "the backup lacks: 1, such as models/" in refusal(site, "backup", folder)
 
 
+@once
 def test_a_running_site_is_not_restored_into(site, tmp_path):
     site.command("backup", tmp_path / "backup")
     assert "This site is running" in refusal(site, "restore", tmp_path / "backup")
