@@ -38,8 +38,8 @@ def precision_and_recall(shown: Shown) -> Chart:
         for at, name in enumerate(shown.classes)
     ]
     axis = {"range": [0, 1.02], "tickformat": ".0%"}
-    layout = {"xaxis": axis | {"title": {"text": "Recall"}}, "yaxis": axis | {"title": {"text": "Precision"}}}
-    return {"data": traces, "layout": layout | {"legend": {"orientation": "h", "y": -0.25}}}
+    xaxis = axis | {"title": {"text": "Recall"}, "side": "top"}  # the legend is below
+    return {"data": traces, "layout": {"xaxis": xaxis, "yaxis": axis | {"title": {"text": "Precision"}}}}
 
 
 def angle_histogram(models: Sequence[Shown], name: str = OVERALL) -> Chart:

@@ -54,7 +54,7 @@ function render() {
   document.body.classList.toggle("drawing", drawing);
   const size = chosen && [chosen.length, chosen.width].sort((first, second) => second - first).map((mm) => mm.toFixed(1)).join(" × ");
   const progress = `${boxes.filter(({ state }) => state).length} of ${boxes.length} looked at`;
-  status.textContent = drawing ? "Drag across the defect." : chosen ? `${editor.kindOf(chosen).label}, ${size} mm · ${progress}` : progress;
+  status.textContent = drawing ? "Drag across the defect." : chosen ? `${progress} · ${editor.kindOf(chosen).label}, ${size} mm` : progress;
 }
 
 function step(by) {
