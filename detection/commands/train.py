@@ -1,6 +1,6 @@
 """Trains a model on labelled images. After an interruption, the same command goes on from the last epoch.
 
-With --from, it instead adapts an existing model to the images, within --minutes.
+With --from, it starts from an existing model: for --epochs, or else within --minutes.
 """
 
 import argparse
@@ -27,24 +27,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     output = new_file(args.output)
-    card = _fine_tune(args, output) if args.parent else _train(args, output)
+    card = _fine_tune(args, output) if args.parent and args.epochs is None else _train(args, output)
     print(json.dumps({"file": str(output), **card.model_dump()}))
     return 0
 
 
 def _train(args: argparse.Namespace, output: Path) -> Card:
     if args.minutes is not None:
-        raise InputError("--minutes is for fine-tuning. Name a model with --from, or give --epochs instead.")
+        raise InputError("--minutes is for fine-tuning. Name a model with --from, and leave out --epochs.")
     recipe, scale = read_recipe(args, args.architecture), read_scale(args)
+    parent = read_model(find_model(args.parent)) if args.parent else None
+    if parent:
+        if args.architecture or args.model_mm_per_px:
+            raise InputError("With --from, the model decides the architecture and its scale. Leave them out.")
+        if parent.card.input_scale:
+            raise InputError("A converted model is fine-tuned by time. Give --minutes in place of --epochs.")
+        recipe = recipe.model_copy(update=parent.card.model_dump(include={"architecture", "mm_per_px"}))
     with training_data(args) as data:
         from detection.training.run import train  # imports torch, which can wait until the data is known to be good
 
-        return train(data, scale, recipe, output, args.credit, report_epoch)
+        return train(data, scale, recipe, output, args.credit, report_epoch, parent)
 
 
 def _fine_tune(args: argparse.Namespace, output: Path) -> Card:
     if read_recipe(args, args.architecture) != RECIPES["default"]:
-        raise InputError("With --from, the model decides the recipe. Leave out its options, and give --minutes.")
+        raise InputError("Within --minutes, the model decides the recipe. Leave out its options, or give --epochs.")
     parent, scale = read_model(find_model(args.parent)), read_scale(args)
     minutes = USUAL_MINUTES if args.minutes is None else args.minutes
     with training_data(args) as data:

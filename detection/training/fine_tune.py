@@ -1,6 +1,5 @@
 """Adapts a model to a mill's own labelled images, within a budget of time."""
 
-import hashlib
 import math
 import random
 import time
@@ -18,13 +17,12 @@ from detection.imaging.scale import Scale
 from detection.labels.sample import Sample
 from detection.labels.splitting import hold_out
 from detection.model_file import Card, Model
-from detection.networks.architectures import build_network
-from detection.networks.growing import inherit, spare_classes
 from detection.networks.runnable import Runnable
 from detection.training.clock import Clock, OnProgress
 from detection.training.crops import Crops
 from detection.training.export import convert
 from detection.training.package import CALIBRATION_WINDOWS, USUAL_THRESHOLD, calibration_windows, validated
+from detection.training.parent import inherited_classes, inherited_network, lineage
 from detection.training.pieces import Pieces
 from detection.training.recipe import Recipe
 from detection.training.timed_trainer import TimedTrainer
@@ -61,15 +59,12 @@ def fine_tune(
         taught, held_out, images = _cut(pieces, training, validation, checked, clock)
         instances = Counter(name for piece in taught for name in piece.classes)
         labelled = (name for _, samples in training for sample in samples for name in sample.classes)
-        classes, recipe = list(dict.fromkeys([*parent.card.classes, *labelled])), _recipe(parent.card)
+        classes, recipe = inherited_classes(parent.card, labelled), _recipe(parent.card)
         crops = Crops([pieces.as_network_sees(piece) for piece in taught], classes, pieces.scale, recipe)
         # A few images cannot tell whether int8 costs accuracy, and for that question trained-on ones serve too.
         compared = [*held_out, *taught[: checked - len(held_out)]]
 
-        network = build_network(recipe.architecture, len(classes))
-        inherit(network, parent.weights)
-        spare_classes(network, [name in parent.card.classes and name not in instances for name in classes])
-        trainer = TimedTrainer(network, crops, Path(scratch), clock)
+        trainer = TimedTrainer(inherited_network(parent, classes, instances), crops, Path(scratch), clock)
         clock.reserved_cpu_s = _packaging_cpu_s(parent, compared)
         trainer.train()
 
@@ -78,8 +73,7 @@ def fine_tune(
             "steps": trainer.steps,
             "images": images,
             "instances": instances,
-            "credit": "; ".join(filter(None, dict.fromkeys([credit, parent.card.training.get("credit")]))),
-            "parent": {"weights_sha256": _digest(parent), "training": parent.card.training},
+            **lineage(parent, credit),
         }
         card = _inherited_card(parent.card, classes, instances, record)
         weights = {name: tensor.cpu().numpy() for name, tensor in trainer.ema.ema.state_dict().items()}
@@ -158,7 +152,3 @@ def _inherited_card(parent: Card, classes: list[str], taught: Iterable[str], tra
         unproven=[name for name in classes if name not in proven],
         training=training,
     )
-
-
-def _digest(model: Model) -> str:
-    return hashlib.sha256(b"".join(model.weights[name].tobytes() for name in sorted(model.weights))).hexdigest()

@@ -28,7 +28,7 @@ CALIBRATION_WINDOWS = 300
 _HALVED_FROM_BYTES = 10_000_000
 
 
-def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence[Sample], credit: str) -> Model:
+def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence[Sample], origin: dict[str, Any]) -> Model:
     recipe, classes = crops.recipe, crops.classes
     windows = calibration_windows(crops, min(len(crops), CALIBRATION_WINDOWS))
     card = Card(
@@ -40,7 +40,7 @@ def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence
             **recipe.model_dump(),
             "images": len(crops),
             "instances": Counter(name for sample in crops.samples for name in sample.classes),
-            "credit": credit,
+            **origin,
         },
     )
     return validated(card, weights, windows, validation, crops.scale)

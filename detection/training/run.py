@@ -12,10 +12,11 @@ import torch
 
 from detection.errors import InputError
 from detection.imaging.scale import Scale
-from detection.model_file import Card, write_model
+from detection.model_file import Card, Model, write_model
 from detection.training.crops import Crops
 from detection.training.data import TrainingData
 from detection.training.package import package
+from detection.training.parent import inherited_classes, inherited_network, lineage
 from detection.training.recipe import Recipe
 from detection.training.trainer import CHECKPOINT, Trainer
 
@@ -35,24 +36,29 @@ def train(
     output: Path,
     credit: str,
     on_epoch: OnEpoch,
+    parent: Model | None = None,
 ) -> Card:
     """Progress is kept in a folder beside `output` until the model file is written."""
     folder = output.absolute().with_name(output.name + ".training")
     checkpoint, plan_file = folder / CHECKPOINT, folder / "plan.json"
-    plan = plan_of(data, scale, recipe)
+    origin = lineage(parent, credit) if parent else {"credit": credit}
+    plan = plan_of(data, scale, recipe) | ({"parent": origin["parent"]["weights_sha256"]} if parent else {})
     if checkpoint.exists() and json.loads(plan_file.read_text()) != plan:
         raise InputError(f"{folder} holds a run with other data or settings. Delete it, or name another output.")
     folder.mkdir(parents=True, exist_ok=True)
     plan_file.write_text(json.dumps(plan))
 
-    crops = Crops(data.training, data.classes, scale, recipe)
+    classes = inherited_classes(parent.card, data.classes) if parent else data.classes
+    crops = Crops(data.training, classes, scale, recipe)
     done = torch.load(checkpoint, "cpu", weights_only=True)["epochs"] if checkpoint.exists() else 0
     if done > recipe.epochs:
         raise InputError(f"{folder} holds a run that is already {done} epochs long. Ask for at least that many.")
     if done < recipe.epochs:
-        Trainer(crops, folder, partial(on_epoch, recipe)).train()
+        taught = {name for sample in data.training for name in sample.classes}
+        network = inherited_network(parent, classes, taught) if parent else None
+        Trainer(crops, folder, partial(on_epoch, recipe), network).train()
     averaged = torch.load(checkpoint, "cpu", weights_only=True)["averaged"]
-    model = package({name: tensor.numpy() for name, tensor in averaged.items()}, crops, data.validation, credit)
+    model = package({name: tensor.numpy() for name, tensor in averaged.items()}, crops, data.validation, origin)
     write_model(model, output)
     shutil.rmtree(folder)
     return model.card

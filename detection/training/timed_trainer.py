@@ -20,16 +20,13 @@ class TimedTrainer(Trainer):
     """One endless epoch. The learning rate falls with the time that is left, however many steps fit into it."""
 
     def __init__(self, network: nn.Module, crops: Crops, folder: Path, clock: Clock) -> None:
-        super().__init__(crops, folder, lambda epoch, losses: None)
+        super().__init__(crops, folder, lambda epoch, losses: None, network)
         # Torch's threads wait for each other at every layer, so one that shares a core with inspection stalls all.
         torch.set_num_threads(max(1, torch.get_num_threads() // 2))
-        self.network, self.clock = network, clock
+        self.clock = clock
         self.steps, self.share, self._last_step_s = 0, 0.0, clock.elapsed_s
         self.add_callback("on_train_batch_start", TimedTrainer._set_rate)
         self.add_callback("on_train_batch_end", TimedTrainer._advance)
-
-    def starting_network(self) -> nn.Module:
-        return self.network
 
     def get_dataloader(self, dataset_path: object, batch_size: int = 16, rank: int = 0, mode: str = "train") -> Any:
         return DataLoader(self.crops, batch_size, sampler=_ENDLESS, collate_fn=collate, num_workers=self.args.workers)

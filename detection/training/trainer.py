@@ -26,8 +26,14 @@ def _usable_cores() -> int:
 class Trainer(BaseTrainer):
     """Trains in `folder`, going on from the checkpoint there. The averaged weights, `ema.ema`, are the result."""
 
-    def __init__(self, crops: Crops, folder: Path, on_epoch: Callable[[int, dict[str, float]], None]) -> None:
-        self.crops, self.checkpoint, self.on_epoch = crops, folder / CHECKPOINT, on_epoch
+    def __init__(
+        self,
+        crops: Crops,
+        folder: Path,
+        on_epoch: Callable[[int, dict[str, float]], None],
+        network: torch.nn.Module | None = None,
+    ) -> None:
+        self.crops, self.checkpoint, self.on_epoch, self.network = crops, folder / CHECKPOINT, on_epoch, network
         recipe = crops.recipe
         super().__init__(
             overrides={
@@ -75,6 +81,8 @@ class Trainer(BaseTrainer):
         return optimizer
 
     def starting_network(self) -> torch.nn.Module:
+        if self.network is not None:
+            return self.network
         recipe, resuming = self.crops.recipe, self.checkpoint.exists()
         return build_network(recipe.architecture, len(self.crops.classes), recipe.pretrained and not resuming)
 

@@ -125,10 +125,20 @@ def test_the_command_fine_tunes_a_named_model(knotline, labelled, tmp_path):
     ("options", "message"),
     [
         (["--minutes", 1], "--from"),
-        (["--from", "default", "--epochs", 3], "give --minutes"),
+        (["--from", "default", "--batch", 4], "give --epochs"),
+        (["--from", "default", "--epochs", 3, "--model-mm-per-px", 0.3], "the model decides"),
         (["--from", "default", "--minutes", "nan"], "more than 0"),
     ],
 )
 def test_options_that_do_not_fit_fine_tuning_are_refused(knotline, labelled, tmp_path, options, message):
     result = knotline("train", labelled, *OPTIONS, *options, "-o", tmp_path / "mine")
     assert (result.status, message in result.err) == (1, True)
+
+
+def test_the_command_trains_a_named_model_further_by_epochs(knotline, labelled, tmp_path):
+    further = ("--from", "default", "--epochs", 1, "--learning-rate", 1e-6, "--crop-px", 64, 64)
+    assert knotline("train", labelled, *OPTIONS, *further, "-o", tmp_path / "mine").status == 0
+    parent, child = read_model(find_model("default")), read_model(tmp_path / "mine")
+    assert child.card.training["parent"]["training"] == parent.card.training
+    largest = max(parent.weights, key=lambda name: parent.weights[name].size)
+    assert np.allclose(child.weights[largest], parent.weights[largest], atol=1e-3)
