@@ -17,6 +17,7 @@ MAX_BYTES, MAX_UNPACKED_BYTES, MAX_ROWS = 20 * 2**20, 200 * 2**20, 200_000
 _HEADINGS_WITHIN_ROWS = 50
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]\W*$")
+_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum):?", re.IGNORECASE)
 
 Cell = str | float
 _Rows = Iterator[tuple[int, list[Cell]]]  # each with its line number
@@ -79,20 +80,23 @@ class SheetRow:
 def read_sheet(
     data: bytes, file_name: str, columns: Mapping[str, Sequence[str]], required: Collection[str]
 ) -> list[SheetRow]:
-    """The rows under the headings. `columns` gives each id its accepted headings, the preferred one first."""
+    """The rows under the headings, less totals. `columns` gives each id its accepted headings, best first."""
     if len(data) > MAX_BYTES:
         raise InputError(f"{file_name} is larger than {MAX_BYTES // 2**20} MB.")
     accepted = {id: [_plain(name) for name in names] for id, names in columns.items()}
     best: dict[str, list[int]] = {}
-    try:
-        for rows in _worksheets(data, file_name) if data.startswith((_ZIP, _XLS)) else _separations(data, file_name):
+    unreadable = None
+    for rows in _worksheets(data, file_name) if data.startswith((_ZIP, _XLS)) else _separations(data, file_name):
+        try:
             for _, cells in islice(rows, _HEADINGS_WITHIN_ROWS):
                 places = _places(cells, accepted)
                 if places and places.keys() >= set(required):
                     return _body(file_name, cells, places, rows)
                 best = max(best, places, key=len)
-    except csv.Error as error:
-        raise InputError(f"{file_name} is not a readable table ({error}). Check its quotation marks.") from error
+        except csv.Error as error:  # quotes also look wrong under the wrong separator
+            unreadable = error
+    if unreadable and not best:
+        raise InputError(f"{file_name} is not a readable table ({unreadable}). Check its quotation marks.")
     wanted = " and ".join(f"“{columns[id][0]}”" for id in columns if id in (required or columns) and id not in best)
     raise InputError(f"{file_name} has no column headed {wanted}. Put the headings in one row, above the values.")
 
@@ -126,7 +130,8 @@ def _body(name: str, headings: list[Cell], places: dict[str, list[int]], rows: _
         row = SheetRow(line, values, table)
         if any(cell != "" for cell in cells[len(headings) :]):
             raise row.fault("there are more values than headings. Put quotes around a value that holds the separator.")
-        if values and any(cell != headings[places[id][0]] for id, cell in values.items()):  # not headings again
+        heads_a_page = all(cell == table.headings[id] for id, cell in values.items())
+        if not heads_a_page and not _TOTAL.fullmatch(next(_text(cell) for cell in cells if cell != "")):
             table.rows.append(values)
             body.append(row)
         if len(body) > MAX_ROWS:
@@ -151,7 +156,7 @@ def _separations(data: bytes, name: str) -> Iterator[_Rows]:
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not UTF-8 text. Save it as “CSV UTF-8” or as an Excel workbook.") from error
     for separator in sorted(",;\t", key=text[:10_000].count, reverse=True):
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
         yield _filled((reader.line_num, values) for values in reader)
 
 

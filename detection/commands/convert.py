@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="DIR|ZIP",
-        help="its validation images with YOLO labels; they give its scale and choose its thresholds",
+        help="its labelled validation images; they give its scale and choose its thresholds",
     )
     add_model_output(parser)
     add_scale(parser)

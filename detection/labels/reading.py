@@ -31,7 +31,7 @@ class _Claim:
     @property
     def rank(self) -> tuple[bool, int, int]:
         """Where an image was labelled in several formats, the lowest is read."""
-        return self.distance == ELSEWHERE, -FORMATS.index(self.format), self.distance
+        return self.distance >= ELSEWHERE, -FORMATS.index(self.format), self.distance
 
 
 def read_labels(root: Path, names: Sequence[str] | None = None, *, confined: bool = False) -> LabelledSet:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import shapely
 
 from detection.geometry import Floats
 from detection.imaging.decode import Pixels

@@ -31,6 +31,7 @@ def workbook(*pages):
     "content",
     [
         "grade,price\n1,1234.5\n",
+        '"grade";"price";"a, b, c, d, e"\n"1";"1234,5"\nTotal;1234,5\n',
         '\ufeffGRADE, Price (€/m³)\r\n\r\n1, "1,234.50"\r\n,\r\n',
         "Prices, May, net, by grade\n\n;Quality:;Note;Price\n;1;dry, planed;1.234,50 €\n",
         "sep=;\nprice;grade\n1\u00a0234,5 kr/m3;1",
@@ -73,6 +74,7 @@ def test_an_ambiguous_number_is_settled_by_its_column_and_then_its_file(rest, pr
         ("grade;price\nA;1.234\nB;900", "line 2: under “price”, “1.234” can be read in two ways. Write 1234 .* 1.2340"),
         ("grade;price\nA;ask", "line 2: .*“ask” is not a number"),
         ("grade,price\nA,12,5", "line 2: there are more values than headings"),
+        ('price,grade\n1,"A\n2,B\n', "quotation marks"),
         ("grade,cost\nA,1", "no column headed “price”"),
         ("", "no column headed “grade” and “price”"),
         ("grade,price (€),price ($)\nA,1,2", "Remove one"),

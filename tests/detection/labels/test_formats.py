@@ -184,6 +184,11 @@ def test_an_unclear_pairing_is_not_guessed(tmp_path, files, message):
         read(tmp_path, files)
 
 
+def test_frames_of_one_name_are_told_apart_by_the_folders_in_a_written_path(tmp_path):
+    files = {"scans/B1/0.jpg": None, "scans/B2/0.jpg": None, "all.json": coco("D:\\mill\\B2\\0.jpg")}
+    assert [sample.image for sample in read(tmp_path, files).samples] == [tmp_path / "scans/B2/0.jpg"]
+
+
 def test_a_confined_reading_sees_nothing_above_its_folder(tmp_path):
     files = {"images/val/a.jpg": None, "labels/val/a.txt": YOLO, "data.yaml": "names: [knot]", "up/c.txt": YOLO}
     read(tmp_path, files | {"up/b.jpg": None, "up/c.jpg": None, "away/all.json": coco("../up/b.jpg")})
