@@ -1,1 +1,1 @@
-"""Stored versions of rule sets."""
+"""Rule sets and price lists: their versions, editors and what-ifs. Also the repair list."""

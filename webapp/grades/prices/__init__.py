@@ -1,0 +1,1 @@
+"""Price lists as people type them and keep them in spreadsheets."""

@@ -1,0 +1,47 @@
+"""Which boards a what-if or a repair list covers."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+from django.http import QueryDict
+from numpy.typing import NDArray
+
+from webapp.boards.filters import BoardFilter
+from webapp.boards.models import Board
+
+CHUNK = 500  # boards
+
+
+def graded_boards(filters: QueryDict) -> BoardFilter:
+    return BoardFilter(filters, Board.objects.filter(rule_set__isnull=False))
+
+
+def pks_of(boards: QuerySet[Board]) -> NDArray[np.int64]:
+    """Read once, so that the boards stay the same however long the work takes."""
+    return np.sort(np.fromiter(boards.order_by().values_list("pk", flat=True).iterator(10_000), np.int64))
+
+
+def in_chunks(pks: NDArray[np.int64]) -> Iterator[list[int]]:
+    return (pks[first : first + CHUNK].tolist() for first in range(0, len(pks), CHUNK))
+
+
+def as_query(chosen: BoardFilter) -> str:
+    query = QueryDict(mutable=True)
+    query.update({name: chosen.data[name] for name in chosen.form.fields if chosen.data.get(name)})
+    return query.urlencode()
+
+
+def in_words(chosen: BoardFilter) -> str:
+    """Of valid filters."""
+
+    def shown(field: Any, value: Any) -> str:
+        if isinstance(value, date):
+            return f"{value:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+        return str({str(key): label for key, label in getattr(field, "choices", ())}.get(str(value), value))
+
+    values = ((field, chosen.form.cleaned_data[name]) for name, field in chosen.form.fields.items())
+    named = [f"{field.label}: {shown(field, value)}" for field, value in values if value not in (None, "")]
+    return "; ".join(named) or "All boards"

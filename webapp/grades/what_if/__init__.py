@@ -1,0 +1,1 @@
+"""Tries other rules or prices on stored boards, and applies them."""
