@@ -41,7 +41,7 @@ def declared_sides(line_id: int | None) -> set[str]:
 def _publish(board: Board) -> None:
     def payload() -> dict[str, object]:
         url = settings.SITE_URL + reverse("api:board", args=[board.pk])
-        return board_json(board).model_dump(mode="json") | {"board_url": url}
+        return board_json(board).model_dump() | {"board_url": url}
 
     announce("board", payload, board.line_id)
     if board.status == Board.Status.DONE:

@@ -16,7 +16,7 @@ _SIDECARS = {".txt", ".xml", ".json", ".csv", ".ini", ".log", ".yaml", ".yml", "
 _UNFINISHED = {".tmp", ".temp", ".part", ".partial", ".filepart"}
 _COUNTER_MODULUS = 10**9  # a frame's number fits the database, and its last digits are enough to order it
 _MAX_STARS = 3
-_STAMP = r"(\d{4})[._-]?(\d\d)[._-]?(\d\d)[ T._-]?(\d\d)[.:_-]?(\d\d)[.:_-]?(\d\d)(?:[._-]?(\d{1,6}))??"
+_STAMP = r"(\d{4})[._-]?(\d\d)[._-]?(\d\d)[ T._-]?(\d\d)[.:_-]?(\d\d)[.:_-]?(\d\d)(?:[._-]?(\d{6}|\d{3}))?"
 _FIELDS = {
     "board": "[^/]+?",
     "lot": "[^/]+?",
@@ -74,7 +74,8 @@ def _time(text: str, time_format: str) -> datetime:
         if time_format:
             return datetime.strptime(text, time_format)
         if stamp := re.fullmatch(_STAMP, text, re.I):
-            return datetime.strptime("".join(stamp.groups("0")), "%Y%m%d%H%M%S%f")
+            year, month, day, hour, minute, second = map(int, stamp.groups()[:6])
+            return datetime(year, month, day, hour, minute, second, int((stamp[7] or "").ljust(6, "0")))
         return datetime.fromtimestamp(int(text) / 10 ** (len(text) - 10), UTC)
     except ValueError as error:
         hint = "" if time_format else " If the year does not come first, write its form, as in {time:%d%m%Y_%H%M%S}."

@@ -80,6 +80,15 @@ class CameraForm(forms.ModelForm):
         if camera.pk:
             self.initial |= {"line": camera.line.name, "keep_days": camera.keep_days or _FOR_EVER}
 
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if (
+            Camera.objects.filter(name__iexact=name).exclude(pk=self.instance.pk).exists()
+            and "name" in self.changed_data
+        ):
+            raise forms.ValidationError("Another camera has this name.")
+        return str(name)
+
     def clean_line(self) -> Line:
         return line_named(self.cleaned_data["line"])
 
