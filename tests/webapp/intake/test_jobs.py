@@ -1,3 +1,5 @@
+import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from detection.synthetic import SCALE
@@ -68,3 +70,34 @@ def test_boards_on_the_line_go_ahead_of_uploads(camera, drop, confirm):
     confirm(drop({"uploaded.jpg": knotty_board().jpeg()}))
     camera.push(knotty_board().jpeg(), board="live")
     assert jobs.claim().board.name == "live"
+
+
+def test_a_board_that_gets_a_new_side_does_not_wait_as_a_bulk_job(camera, drop, confirm):
+    confirm(drop({"uploaded.jpg": knotty_board().jpeg()}))
+    camera.push(knotty_board().jpeg(), board="live")
+    run_job(jobs.claim())
+    jobs.enqueue([Board.objects.get(name="live")], active_version())
+    camera.push(knotty_board().jpeg(), board="live", side="bottom")
+    assert jobs.claim().board.name == "live"
+
+
+@pytest.mark.parametrize("fault", ["database", "storage"])
+def test_an_outage_uses_up_no_attempts(camera, monkeypatch, settings, tmp_path, fault):
+    def down(*_):
+        raise OperationalError
+
+    work()  # loads the model
+    camera.push(knotty_board().jpeg())
+    files = settings.MEDIA_ROOT
+    with monkeypatch.context() as outage:
+        if fault == "database":
+            outage.setattr(jobs, "stale_sides", down)
+        else:
+            settings.MEDIA_ROOT = tmp_path  # as when a mount has dropped
+        for _ in range(jobs.MAX_ATTEMPTS + 1):
+            work()
+            let_leases_run_out()
+    settings.MEDIA_ROOT = files
+    assert Board.objects.get().status == "queued"
+    work()
+    assert Board.objects.get().status == "done"

@@ -1,29 +1,4 @@
-from datetime import timedelta
-
-import pytest
-from django.utils import timezone
-
 from tests.support import knotty_board
-from webapp.intake.quiet import record_uptime
-from workers.inspection import work
-
-
-@pytest.fixture
-def pass_time(monkeypatch):
-    clock = [timezone.now()]
-    monkeypatch.setattr(timezone, "now", lambda: clock[0])
-    record_uptime(restarted=True)
-
-    def wait(seconds, site_is_up=True):
-        for _ in range(seconds // 2):
-            clock[0] += timedelta(seconds=2)
-            if site_is_up:
-                record_uptime()
-        work()
-        clock[0] += timedelta(seconds=1)
-        work()
-
-    return wait
 
 
 def test_a_quiet_side_is_graded_as_incomplete_and_the_missing_frame_completes_it(camera, pass_time):
