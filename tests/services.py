@@ -18,13 +18,13 @@ import psutil
 import psycopg
 
 
-def wait_for(condition, seconds=90, ignoring=URLError):
+def wait_for(condition, seconds=90, ignoring=URLError, pause=0.1):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with suppress(ignoring, ConnectionError, HTTPException):
             if result := condition():
                 return result
-        time.sleep(0.1)
+        time.sleep(pause)
     raise TimeoutError
 
 

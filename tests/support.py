@@ -66,3 +66,12 @@ def labelled_boards(*seeds, names=("dead_knot", "live_knot", "knot_with_crack", 
         files[f"images/B{seed}.jpg"] = board.jpeg()
         files[f"labels/B{seed}.txt"] = "\n".join(f"{order.index(name)} {' '.join(map(str, row))}" for name, row in rows)
     return files
+
+
+def saved_checkpoint(path, network, **extra):
+    """As Ultralytics' trainer leaves it."""
+    import torch
+
+    network.names = {0: "Sound knot", 1: "dry_knot"}
+    torch.save({"model": None, "ema": network.half(), "train_args": {"imgsz": 128}, **extra}, path)
+    return path

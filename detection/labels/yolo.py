@@ -1,12 +1,10 @@
 """YOLO labels: a class index, then a box, four corners or an outline, in shares of the image's size."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
 from detection.labels.drawn import Drawing, Shape, as_points, faults_at, rectangle, rows_of_words
-from detection.labels.sample import LabelledSet
 
 MAX_CLASSES = 2000
 
@@ -29,9 +27,3 @@ def _shapes(text: str) -> Iterator[Shape]:
         if len(points) == 2:
             points = rectangle(points[0] - points[1] / 2, points[0] + points[1] / 2)
         yield Shape(place, int(index), points)
-
-
-def read_yolo(root: Path) -> LabelledSet:
-    from detection.labels.reading import read_labels
-
-    return read_labels(root)

@@ -28,7 +28,9 @@ CALIBRATION_WINDOWS = 300
 _HALVED_FROM_BYTES = 10_000_000
 
 
-def package(weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence[Sample], origin: dict[str, Any]) -> Model:
+def package(
+    weights: dict[str, NDArray[Any]], crops: Crops, validation: Sequence[Sample], origin: dict[str, Any]
+) -> Model:
     recipe, classes = crops.recipe, crops.classes
     windows = calibration_windows(crops, min(len(crops), CALIBRATION_WINDOWS))
     card = Card(

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PASSWORD = "plank and knot 7"
+from tests.visitor import PASSWORD
+
 expect.set_options(timeout=60_000)
 
 

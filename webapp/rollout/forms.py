@@ -5,6 +5,7 @@ from django import forms
 from webapp.boards.models import Line, Lot
 from webapp.evaluation.models import Batch
 from webapp.intake.forms import Measure
+from webapp.intake.lots import known_lot
 from webapp.registry.models import ModelVersion
 from webapp.rollout.models import Trial
 
@@ -67,6 +68,6 @@ class LotForm(forms.Form):
     lot = forms.CharField(widget=forms.TextInput({"placeholder": "Its name"}))
 
     def clean_lot(self) -> Lot:
-        if lot := Lot.objects.filter(name__iexact=self.cleaned_data["lot"]).first():
+        if lot := known_lot(self.cleaned_data["lot"]):
             return lot
         raise forms.ValidationError(f"There is no lot called {self.cleaned_data['lot']}.")

@@ -9,19 +9,12 @@ from detection.errors import InputError
 from detection.inference.torch_backend import TorchBackend
 from detection.model_file import read_model
 from detection.networks.checkpoint import read_checkpoint
-from tests.support import SCALE_OPTIONS
-
-
-def saved(path, network, **extra):
-    """As Ultralytics' trainer leaves it."""
-    network.names = {0: "Sound knot", 1: "dry_knot"}
-    torch.save({"model": None, "ema": network.half(), "train_args": {"imgsz": 128}, **extra}, path)
-    return path
+from tests.support import SCALE_OPTIONS, saved_checkpoint
 
 
 def test_a_checkpoint_becomes_a_model_file_that_gives_the_same_output(knotline, labelled, tmp_path):
     network, output = OBBModel("yolov8n-obb.yaml", nc=2, verbose=False).eval(), tmp_path / "ours.safetensors"
-    checkpoint = saved(tmp_path / "best.pt", network)
+    checkpoint = saved_checkpoint(tmp_path / "best.pt", network)
     (card,) = knotline("convert", checkpoint, "--val", labelled, *SCALE_OPTIONS, "-o", output).lines
     assert (card["architecture"], card["classes"]) == ("yolov8n-obb", ["live_knot", "dead_knot"])
     assert card["unproven"] == card["classes"]  # it has learnt nothing
@@ -37,7 +30,7 @@ def test_a_checkpoint_becomes_a_model_file_that_gives_the_same_output(knotline, 
 def test_the_architecture_is_told_from_the_layers_and_not_from_a_name(tmp_path, name):
     network = (OBBModel if "obb" in name else DetectionModel)(f"{name}.yaml", nc=2, verbose=False)
     del network.yaml["yaml_file"], network.yaml["scale"]
-    assert read_checkpoint(saved(tmp_path / "best.pt", network)).architecture == name
+    assert read_checkpoint(saved_checkpoint(tmp_path / "best.pt", network)).architecture == name
 
 
 def test_a_checkpoint_that_holds_code_is_refused_without_running_it(tmp_path):
@@ -45,7 +38,9 @@ def test_a_checkpoint_that_holds_code_is_refused_without_running_it(tmp_path):
         def __reduce__(self):
             return Path.touch, (tmp_path / "mark",)
 
-    path = saved(tmp_path / "best.pt", DetectionModel("yolov8n.yaml", nc=2, verbose=False), extra=LeavesAMark())
+    path = saved_checkpoint(
+        tmp_path / "best.pt", DetectionModel("yolov8n.yaml", nc=2, verbose=False), extra=LeavesAMark()
+    )
     with pytest.raises(InputError, match="holds code"):
         read_checkpoint(path)
     assert not (tmp_path / "mark").exists()
@@ -53,7 +48,7 @@ def test_a_checkpoint_that_holds_code_is_refused_without_running_it(tmp_path):
 
 def test_other_files_and_networks_are_refused_with_the_reason(tmp_path):
     (tmp_path / "empty.pt").touch()
-    saved(tmp_path / "masks.pt", SegmentationModel("yolov8n-seg.yaml", nc=2, verbose=False))
+    saved_checkpoint(tmp_path / "masks.pt", SegmentationModel("yolov8n-seg.yaml", nc=2, verbose=False))
     for name, message in {"empty.pt": "is damaged", "masks.pt": "detect or OBB", "yolo11n.pt": "not a file"}.items():
         with pytest.raises(InputError, match=message):
             read_checkpoint(tmp_path / name)

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from pytest_django.asserts import assertContains
 
 from detection.model_file import Graph, find_model, model_bytes, read_model
-from tests.support import encoded, knotty_board, labelled_boards
+from tests.support import encoded, knotty_board, labelled_boards, saved_checkpoint
 from webapp.audit.models import Entry
 from webapp.boards.models import Board, Line
 from webapp.evaluation.evaluations import evaluate
@@ -39,8 +39,9 @@ def blind():
 
 @pytest.fixture
 def upload(administrator, run_tasks):
-    def send(data):
-        administrator.post("/admin/models/upload/", {"name": "new", "model_file": SimpleUploadedFile("best.pt", data)})
+    def send(data, **fields):
+        file = SimpleUploadedFile("best.pt", data)
+        administrator.post("/admin/models/upload/", {"name": "new", "model_file": file, **fields})
         return run_tasks()[0]
 
     return send
@@ -69,6 +70,19 @@ def test_an_uploaded_model_becomes_a_version_only_once_a_worker_has_tried_it(upl
 )
 def test_a_corrupt_model_is_refused_with_the_reason(upload, data, reason):
     assert reason in upload(data()).problem and not ModelVersion.objects.filter(name="new").exists()
+
+
+def test_an_ultralytics_checkpoint_is_converted_on_a_batch_and_can_then_inspect(upload, add_batch, camera, tmp_path):
+    from ultralytics.nn.tasks import OBBModel
+
+    network = OBBModel("yolov8n-obb.yaml", nc=2, verbose=False)
+    data = saved_checkpoint(tmp_path / "best.pt", network, train_args={"imgsz": 320}).read_bytes()
+    assert "with a labelled batch" in upload(data).problem
+    assert upload(data, batch=add_batch(labelled_boards(0)).pk).problem == ""
+    version = ModelVersion.objects.get(name="new")
+    assert (version.card["architecture"], version.card["classes"]) == ("yolov8n-obb", ["live_knot", "dead_knot"])
+    Line.objects.update(model_version=version)
+    assert inspect(camera, "B1").model_version == version
 
 
 def test_a_checkpoint_that_carries_code_is_refused_and_the_code_is_not_run(upload, tmp_path):

@@ -24,6 +24,7 @@ function post(url, group = [], onProgress = () => {}) {
     request.onload = () => {
       if (!request.responseURL.endsWith(url)) reject(new Error("You were logged out. Log in again in another tab."));
       else if (request.status === 404) reject(new Error("This upload was confirmed or discarded meanwhile. Start a new one."));
+      else if (request.status === 422) reject(Object.assign(new Error(request.response), { final: true }));
       else if (request.status >= 300) reject(new Error(`The server answered ${request.status} ${request.statusText}.`));
       else resolve(request.response);
     };
@@ -63,6 +64,7 @@ async function send(items) {
         await post(zone.dataset.filesUrl, group, report);
         break;
       } catch (failure) {
+        if (failure.final) throw failure;
         if (attempt === TRIES) throw new Error(`${failure.message} Drop the files again; those that arrived are kept.`);
         await new Promise((resolve) => setTimeout(resolve, 1000 * attempt));
       }
