@@ -38,9 +38,30 @@ def smallest_rectangles(outlines: Sequence[ArrayLike] | Floats) -> Floats:
 
 def pair_ious(first: Floats, second: Floats) -> Floats:
     """Exact intersection over union of (N, 4, 2) rectangles, paired by row."""
-    a, b = shapely.polygons(first), shapely.polygons(second)
-    shared = shapely.area(shapely.intersection(a, b))
-    return shared / np.maximum(shapely.area(a) + shapely.area(b) - shared, 1e-12)
+    along, across = second[:, 1] - second[:, 0], second[:, 3] - second[:, 0]
+    area = _cross(along, across)
+    corners, divisor = (first - second[:, :1]).transpose(1, 0, 2), np.where(area, area, 1)
+    shared = np.abs(area) * _area_in_unit_square(_cross(corners, across) / divisor, _cross(along, corners) / divisor)
+    both = np.abs(area) + np.abs(_cross(corners[1] - corners[0], corners[3] - corners[0]))
+    return shared / np.maximum(both - shared, 1e-12)
+
+
+def _cross(first: Floats, second: Floats) -> Floats:
+    return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
+
+
+def _area_in_unit_square(x: Floats, y: Floats) -> Floats:
+    """Of (corners, N) polygons: the integral of y dx around each, with both held to the square.
+
+    Shapely gives the same, but builds each intersection, which is far slower.
+    """
+    next_x, next_y = np.roll(x, -1, 0), np.roll(y, -1, 0)
+    slope = (next_y - y) / np.where(next_x == x, 1, next_x - x)
+    x0, x1 = x.clip(0, 1), next_x.clip(0, 1)
+    y0, y1 = y + slope * (x0 - x), y + slope * (x1 - x)
+    held0, held1, level = y0.clip(0, 1), y1.clip(0, 1), y0 == y1
+    under = (held1 - held0) * (held1 + held0) / 2 + (y1.clip(min=1) - y0.clip(min=1))
+    return np.abs((np.where(level, held0, under / np.where(level, 1, y1 - y0)) * (x1 - x0)).sum(0))
 
 
 def _spreads(boxes: Floats) -> tuple[Floats, Floats, Floats]:
@@ -121,7 +142,9 @@ class Defects:
 
     @cached_property
     def is_knot(self) -> NDArray[np.bool_]:
-        return np.array([describe(name).knot for name in self.classes.tolist()], bool)
+        names = self.classes.tolist()
+        knots = {name for name in set(names) if describe(name).knot}
+        return np.array([name in knots for name in names], bool)
 
     @cached_property
     def _sides(self) -> Floats:

@@ -11,6 +11,7 @@ from detection.metrics.overlap import Overlap, Rows, pair_overlaps
 
 IOU_LEVELS = np.linspace(0.5, 0.95, 10)
 _COCO_MOST = 100  # detections of one class in one image
+_PAIRS_AT_ONCE = 4096  # their arrays then stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ def match(found: Boxes, labels: Boxes, overlap: Overlap = "polygon") -> Matches:
 def assign(found: Boxes, ours: Rows, labels: Boxes, theirs: Rows, overlap: Overlap, levels: Floats) -> Rows:
     """Earlier detections choose first, among the labels of their own group."""
     rows, columns = _pairs(ours, theirs)
-    ious = pair_overlaps(found, rows, labels, columns, overlap)
+    parts = (slice(start, start + _PAIRS_AT_ONCE) for start in range(0, len(rows) + 1, _PAIRS_AT_ONCE))
+    ious = np.concatenate([pair_overlaps(found, rows[part], labels, columns[part], overlap) for part in parts])
     close = ious >= levels[0]
     rows, columns, ious = rows[close], columns[close], ious[close]
     choosers, chooser = np.unique(rows, return_inverse=True)

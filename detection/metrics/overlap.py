@@ -26,9 +26,4 @@ def pair_overlaps(found: Boxes, rows: Rows, labels: Boxes, columns: Rows, overla
         ours, theirs = found.bounds_mm[rows], labels.bounds_mm[columns]
         shared = _shared_area(ours, theirs)
         return shared / np.maximum(_shared_area(ours, ours) + _shared_area(theirs, theirs) - shared, 1e-12)
-    ours, theirs = found.defects.corners_mm, labels.defects.corners_mm
-    hulls = [np.stack((corners.min(1), corners.max(1)), 1) for corners in (ours, theirs)]
-    near = _shared_area(hulls[0][rows], hulls[1][columns]) > 0
-    ious = np.zeros(len(rows))
-    ious[near] = pair_ious(ours[rows[near]], theirs[columns[near]])
-    return ious
+    return pair_ious(found.defects.corners_mm[rows], labels.defects.corners_mm[columns])

@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -31,6 +32,19 @@ def test_swapping_the_sides_and_turning_a_quarter_is_the_same_box():
 def test_a_square_overlaps_itself_turned_by_45_degrees_by_0_707():
     corners = boxes(("knot", 0, 0, 10, 10, 0), ("knot", 0, 0, 10, 10, 45)).corners_mm
     assert pair_ious(corners[:1], corners[1:]) == pytest.approx(0.5**0.5)
+
+
+@given(
+    st.lists(
+        st.tuples(*[st.integers(0, 8)] * 4, st.sampled_from([0, 90, 180, 45, 1e-9]) | angles), min_size=2, max_size=2
+    )
+)
+def test_overlap_is_shapelys_also_for_shared_edges_and_flat_boxes(rows):
+    corners = boxes(*(("crack", *row) for row in rows)).corners_mm
+    first, second = (shapely.MultiPoint(each).convex_hull for each in corners)
+    shared = shapely.intersection(first, second, grid_size=1e-9).area if first.area * second.area > 1e-6 else 0
+    expected = shared / max(first.area + second.area - shared, 1e-6)
+    assert pair_ious(corners[:1], corners[1:]) == pytest.approx(expected, abs=1e-6)
 
 
 @given(positions, positions, sizes, st.floats(1.01, 50), angles)
