@@ -59,7 +59,9 @@ def found_classes(board: Board) -> list[tuple[DefectClass, int]]:
 
 
 @register.filter
-def percent(share: float) -> str:
+def percent(share: float | None) -> str:
+    if not isinstance(share, int | float):
+        return "–"
     return f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
 
 
@@ -79,6 +81,11 @@ def amount(stored: float | None, unit: Unit) -> str:
 def number(stored: float | None, unit: Unit) -> str:
     """The same without the symbol, for a column whose heading has it."""
     return unit.number(stored) if isinstance(stored, int | float) else "–"
+
+
+@register.filter
+def per(count_per_stored: float | None, unit: Unit) -> str:
+    return number(count_per_stored, unit.per)
 
 
 @register.inclusion_tag("parts/field.html")

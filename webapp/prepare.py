@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
 
-from webapp.analytics.totals import follow_time_zone
+from webapp.analytics.totals import catch_up
 from webapp.grades.presets import store_presets
 from webapp.registry.versions import store_bundled_models
 from webapp.status.startup import check_files_are_the_sites, check_storage
@@ -17,4 +17,4 @@ def prepare_site() -> None:
         check_files_are_the_sites()
         store_presets()
         store_bundled_models()
-        follow_time_zone()
+        catch_up()

@@ -12,8 +12,20 @@ class Unit(NamedTuple):
     stored: float  # how many mm, mm², mm³ or cents make one
     decimals: int
 
+    @property
+    def per(self) -> "Unit":
+        """For a count in each of this unit."""
+        return Unit(f"per {self.symbol}", 1 / self.stored, 2)
+
     def of(self, amount: float) -> float:
         return amount / self.stored
+
+    def figure(self, amount: float | None) -> float | None:
+        """For a file or a program."""
+        return None if amount is None else round(self.of(amount), self.decimals + 3)
+
+    def heading(self, title: str) -> str:
+        return f"{title}, {self.symbol}" if self.symbol else title
 
     def number(self, amount: float) -> str:
         """Large amounts need no decimals."""

@@ -19,7 +19,7 @@ from detection.grouping import group, spaced
 from detection.imaging.scale import Scale
 from detection.synthetic import SCALE, Wood, generate
 from webapp.accounts.models import Role, User
-from webapp.boards.filters import period_start
+from webapp.analytics.shifts import DAY, instant
 from webapp.boards.models import Board, Line, Lot
 from webapp.intake.cameras import add_camera
 from webapp.intake.models import Camera
@@ -70,7 +70,7 @@ def _send(camera: Camera, delivery: Delivery) -> None:
 
 def _scan_time(day: int, share_of_day: float) -> datetime:
     """`day` 0 is today, of which only the part that has passed is used."""
-    midnight = period_start(day + 1)
+    midnight = instant(timezone.localdate() - day * DAY)
     return midnight + share_of_day * min(timedelta(days=1), timezone.now() - midnight)
 
 
@@ -78,7 +78,7 @@ def _generated() -> Delivery:
     """A board for each day in turn, so that the whole fortnight fills at once. A restart adds only what is missing."""
     for number in range(BOARDS_A_DAY):
         for day in range(DAYS):
-            date = period_start(day + 1).date()
+            date = timezone.localdate() - day * DAY
             name, seed = f"G{date:%y%m%d}-{number + 1:02}", date.toordinal() * 1000 + 2 * number
             if Board.objects.filter(name=name).exists():
                 continue

@@ -3,8 +3,8 @@ import pytest
 from django.template.loader import render_to_string
 from django.utils.html import strip_tags
 
+from tests.webapp.analytics.mill import stored_totals
 from webapp.analytics import totals
-from webapp.analytics.models import Total
 from webapp.audit.models import Entry
 from webapp.boards.measured import measured, measured_together
 from webapp.boards.models import Board, Defect, Side
@@ -103,10 +103,9 @@ def test_applying_gives_exactly_what_the_preview_showed(monkeypatch, new_board, 
 
     assert applied(what_if).tally == what_if.tally
     assert set(Board.objects.values_list("pk", "grade", "value_cents")) == previewed
-    counted = Total.objects.exclude(boards=0).values_list(*(field.name for field in Total._meta.fields[1:]))
-    kept = set(counted.all())
+    kept = stored_totals()
     totals.rebuild()
-    assert set(counted.all()) == kept
+    assert stored_totals() == kept
 
 
 def test_applying_goes_on_where_it_was_cut_off(qa, knotty, tight, preview, run_tasks):

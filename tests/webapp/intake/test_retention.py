@@ -6,7 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from tests.support import knotty_board
-from webapp.analytics.models import Total
+from tests.webapp.analytics.mill import stored_totals
 from webapp.boards.models import Board, Defect, Scan, Side
 from webapp.heatmaps.models import HeatMap
 from webapp.intake import jobs, retention
@@ -40,9 +40,9 @@ def expire(run_tasks, django_capture_on_commit_callbacks):
 
 
 def test_an_expired_board_keeps_a_preview_its_defects_and_its_totals(camera, old_board, expire, qa):
-    before = camera.read(old_board), list(Total.objects.values())
+    before = camera.read(old_board), stored_totals()
     assert expire()
-    assert (camera.read(old_board), list(Total.objects.values())) == before
+    assert (camera.read(old_board), stored_totals()) == before
     board = Board.objects.get()
     assert qa.get(board.get_absolute_url()).status_code == 200
     assert qa.get(f"/boards/{board.pk}/top.jpg").content == Side.objects.get(expired=True).preview.read()

@@ -87,7 +87,7 @@ def change_settings(request: HttpRequest) -> HttpResponse:
 
 def export(request: HttpRequest, format: str) -> HttpResponseBase:
     if not (chosen := scope.graded_boards(request.GET)).is_valid():
-        return HttpResponseBadRequest(chosen.errors.as_text(), content_type="text/plain")
+        return HttpResponseBadRequest(chosen.form.errors.as_text(), content_type="text/plain")
     return table_response("repairs", HEADINGS, repair_rows(chosen.qs), format)
 
 

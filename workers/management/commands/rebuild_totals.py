@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from tqdm import tqdm
 
 from webapp.analytics.totals import rebuild
 
@@ -9,4 +10,5 @@ class Command(BaseCommand):
     help = "Counts the dashboards' totals again from the boards."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        rebuild()
+        with tqdm(total=1, bar_format="{l_bar}{bar}| {remaining} left", disable=None) as bar:
+            rebuild(lambda share_done: bar.update(share_done - bar.n))

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class AnalyticsConfig(AppConfig):
+    name = "webapp.analytics"
+    verbose_name = "Dashboards"

@@ -1,0 +1,1 @@
+"""The dashboards' pages: which tables each shows, and how they are drawn."""
