@@ -16,7 +16,7 @@ from detection.grading.nhla.defect_limits import (
     Measured,
 )
 from detection.grading.nhla.face import Face, Layout
-from detection.grading.nhla.rules import ROWS, NhlaRules
+from detection.grading.nhla.rules import ROWS, NhlaRules, column_named
 from detection.grading.nhla.search import Found
 from detection.grading.nhla.shapes import UNIT
 from detection.grading.nhla.yields import ROUNDING_MM, Yield, is_wide, least_width_mm, surface_measure, width_mm, yields
@@ -48,6 +48,10 @@ class NhlaAssessment(Assessment):
         self._cut_short: set[int] = set()
 
     def _ways_to_meet(self, column: int) -> list[list[_Task]]:
+        ways, alone = self._usual_ways(column), column_named(self.rules.table["one_face"][column], self.rules.grades)
+        return ways if alone is None else ways + [[better._replace(own=alone)] for better, _ in ways]
+
+    def _usual_ways(self, column: int) -> list[list[_Task]]:
         """Either face may be the better one, even one that was not scanned."""
         lower = self.rules.grades.index(self.rules.table["poorer_face"][column])
         return [
@@ -68,7 +72,7 @@ class NhlaAssessment(Assessment):
             return too_small
         ways = [
             [reason for task in way for reason in (*self._breaches(task), *self._shortfall(task))]
-            for way in self._ways_to_meet(column)
+            for way in self._usual_ways(column)
         ]
         ways = [sorted(reasons, key=wording.severity, reverse=True) for reasons in ways]
         return min(ways, key=lambda reasons: [wording.severity(reason) for reason in reasons])
@@ -137,14 +141,13 @@ class NhlaAssessment(Assessment):
         best = self.best_column()
         cut_short = any(column < best for column in self._cut_short)
         verdict, ways = super().verdict(), self._ways_to_meet(min(best, len(self.rules.grades) - 1))
-        faces = {
-            task.face.name: self._cuttings(task) or self._nearest_miss(task)
-            for task in next(filter(self._is_done, ways), ways[0])
-            if task.face.name in self.scanned
-        }
+        tasks = next(filter(self._is_done, ways), ways[0])
+        tasks = [task for task in tasks if task.face.name in self.scanned] or tasks
+        faces = {task.face.name: self._cuttings(task) or self._nearest_miss(task) for task in tasks}
+        shown = [side for side in self.scanned if side in faces]
         way, found = min(faces.values(), key=lambda each: (each[1].total / each[0].goal, each[0].goal))
         more = {
-            "cuttings": [wording.cutting(side, box) for side in self.scanned for box in faces[side][1].cuttings],
+            "cuttings": [wording.cutting(side, box) for side in shown for box in faces[side][1].cuttings],
             "units_needed": wording.units(way.units),
             "units_found": wording.units(found.total / UNIT),
             "surface_measure": self._measure,

@@ -29,6 +29,12 @@ ROWS = {
     "poorer_face": RowKind(
         "poorer face", "The column that the poorer face must meet.", str, "the name of this grade or of a lower one"
     ),
+    "one_face": RowKind(
+        "or one face alone",
+        "A column whose cuttings earn this grade on either face, whatever the other yields.",
+        str,
+        'the name of a better grade, or "none"',
+    ),
     "smallest_cutting": RowKind(
         "smallest cutting", "Width by length.", cells.sizes_mm, '"3 in x 2 ft" or "4 in x 5 ft or 3 in x 7 ft"'
     ),
@@ -81,12 +87,19 @@ ROWS = {
 }
 
 
-def check_cell(row_id: str, cell: str, grades_from_here: list[str]) -> None:
+def column_named(cell: str, grades: list[str]) -> int | None:
+    name = cell if cell in grades else cell.removesuffix("?").strip()
+    return None if name.casefold() == "none" else grades.index(name)
+
+
+def check_cell(row_id: str, cell: str, grades: list[str], column: int) -> None:
     row = ROWS[row_id]
     try:
         row.read(cell)
         if row_id == "poorer_face":
-            grades_from_here.index(cell)
+            grades[column:].index(cell)
+        elif row_id == "one_face":
+            column_named(cell, grades[:column])
     except ValueError:
         raise ValueError(f"Write {row.example}.") from None
 
@@ -101,6 +114,7 @@ class NhlaRules(BaseRules):
 
     @model_validator(mode="after")
     def _is_a_full_table(self) -> Self:
+        self.table.setdefault("one_face", ["none"] * len(self.grades))
         if odd := self.table.keys() ^ ROWS.keys():
             raise ValueError(f'the table {"lacks the" if min(odd) in ROWS else "has an unknown"} row "{min(odd)}"')
         for row_id, row in self.table.items():
@@ -108,7 +122,7 @@ class NhlaRules(BaseRules):
                 raise ValueError(f"{row_id} has {len(row)} cells for {len(self.grades)} grades")
             for column, cell in enumerate(row):
                 try:
-                    check_cell(row_id, cell, self.grades[column:])
+                    check_cell(row_id, cell, self.grades, column)
                 except ValueError as error:
                     raise ValueError(f'{row_id} has the cell "{cell}". {error}') from None
         return self

@@ -8,11 +8,11 @@ from detection.grading.table_parts import Row, read_cells
 TYPES = {
     "sound_knot": "sound knot",
     "unsound_knot": "unsound knot",
-    "hole": "hole",
+    "hole": "hole or bark pocket",
     "split": "split or shake",
     "pith": "pith",
     "wane": "wane",
-    "unsound": "other unsound wood, such as rot or bark",
+    "unsound": "other unsound wood, such as rot",
     "blemish": "other defect, allowed on a cutting's back",
     "untyped": "defect of unknown type",
     "ignored": "ignored",
@@ -37,12 +37,12 @@ def rows(rules: NhlaRules) -> list[Row]:
 
 def store_row(document: dict[str, Any], rules: NhlaRules, position: int, cells: list[str]) -> None:
     row_id = list(ROWS)[position]
-    spelt = {grade.casefold(): grade for grade in rules.grades} if row_id == "poorer_face" else {}
+    spelt = {grade.casefold(): grade for grade in rules.grades} if row_id in ("poorer_face", "one_face") else {}
 
     def read(column: int, typed: str) -> str:
         cell = " ".join(typed.split())
         cell = spelt.get(cell.casefold(), cell)
-        check_cell(row_id, cell, rules.grades[column:])
+        check_cell(row_id, cell, rules.grades, column)
         return cell
 
     document["table"][row_id] = read_cells(row_id, cells, read)

@@ -29,7 +29,7 @@ classes:
   loose_knot: unsound_knot
   hole: hole
   insect_damage: hole
-  bark_pocket: unsound
+  bark_pocket: hole  # a gap in the wood, so it is held to the limits on holes
   rot: unsound
   decay: unsound
   wane: wane
@@ -42,6 +42,7 @@ table:
   min_width: [6 in, 6 in, 4 in, 3 in, 3 in, 3 in]
   min_length: [8 ft, 8 ft, 6 ft, 4 ft, 4 ft, 4 ft]
   poorer_face: [FAS, 1C, 1C, 1C, 2A, 3A]
+  one_face: [none, none, none, none, none, "2A ?"]
   smallest_cutting:
     - 4 in x 5 ft or 3 in x 7 ft
     - 4 in x 5 ft or 3 in x 7 ft

@@ -7,8 +7,8 @@ import pytest
 import shapely
 
 INCH, FOOT = 25.4, 304.8
-UNSOUND = {"dead_knot", "unsound_knot", "crack", "marrow", "wane", "bark_pocket", "decay", "unspecified"}
-HOLES = {"hole", "missing_knot"}
+UNSOUND = {"dead_knot", "unsound_knot", "crack", "marrow", "wane", "decay", "unspecified"}
+HOLES = {"hole", "bark_pocket", "missing_knot"}
 
 
 def ways(grade, sm, width_in):
@@ -78,7 +78,9 @@ def faults(board, verdict):
     poorer = "1C" if verdict.grade in ("F1F", "SEL") else verdict.grade
     orders = (("top", "bottom"), ("bottom", "top"))
     if verdict.grade and not any(
-        earns(board, verdict.grade, by_face[a]) and earns(board, poorer, by_face[b]) for a, b in orders
+        (earns(board, verdict.grade, by_face[a]) and earns(board, poorer, by_face[b]))
+        or (verdict.grade == "3A" and earns(board, "2A", by_face[a]))
+        for a, b in orders
     ):
         yield "not enough"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from detection.grading import edited, grade
+from detection.grading import edited, grade, parse_rules
 from detection.grading.nhla.yields import surface_measure
 
 INCH = 25.4
@@ -153,7 +153,7 @@ def test_the_poorer_face_has_its_own_limits(graded, inches, feet, make, limit, g
 
 
 @pytest.mark.parametrize(
-    ("holes_in", "expected"), [([0.2] * 9, "2A"), ([0.25] * 2, "2A"), ([0.25] * 3, None), ([0.5], "2A"), ([0.55], None)]
+    ("holes_in", "expected"), [([0.2] * 9, "2A"), ([0.25] * 2, "2A"), ([0.25] * 3, "3A"), ([0.5], "2A"), ([0.55], "3A")]
 )
 def test_a_back_may_have_a_few_small_holes(graded, holes_in, expected):
     """Each face has one cutting of 13 units, at opposite ends, and the holes are behind the middle of the top one."""
@@ -163,16 +163,33 @@ def test_a_back_may_have_a_few_small_holes(graded, holes_in, expected):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"), [("live_knot", "2A"), ("void", "2A"), ("rot", None), ("unspecified", None)]
+    ("name", "expected"), [("live_knot", "2A"), ("void", "2A"), ("rot", "3A"), ("unspecified", "3A")]
 )
 def test_only_a_sound_defect_may_lie_behind_a_cutting(graded, name, expected):
     verdict = graded(
         5, 64 / 12, top=[("stain", 31.2, 64, 0, 5)], bottom=[("stain", 0, 32.8, 0, 5), (name, 15, 16, 2, 3)]
     )
     assert verdict.grade == expected
-    assert expected or [(each.rule, each.side, each.defects) for each in verdict.reasons] == [
+    assert expected == "2A" or [(each.rule, each.side, each.defects) for each in verdict.reasons] == [
         ("sound_backs", "bottom", [1])
     ]
+
+
+def test_one_2a_face_with_a_sound_back_earns_3a(board, presets, cutting_faults):
+    def stained(inches, back="stain"):
+        return board(6, 8, top=only_clear((4, 3), (inches, 3), inches=6, feet=8), bottom=[(back, 0, 96, 0, 6)])
+
+    met, short, rotten = (grade(each, presets["nhla"]) for each in (stained(4), stained(3.95), stained(4, "rot")))
+    assert (met.grade, short.grade, rotten.grade) == ("3A", None, None)
+    assert ({cut.side for cut in met.cuttings}, cutting_faults(stained(4), met)) == ({"top"}, set())
+
+    without_the_row = presets["nhla"].model_dump()
+    del without_the_row["table"]["one_face"]
+    assert grade(stained(4), parse_rules(without_the_row)).grade is None
+
+
+def test_a_bark_pocket_is_held_to_the_limit_on_holes(graded):
+    assert [graded(12, 12, top=[("bark_pocket", 70, 70 + long, 0, 1)]).grade for long in (7, 7.1)] == ["FAS", "F1F"]
 
 
 def test_a_verdict_shows_the_cuttings_and_what_the_next_grade_lacks(graded):
