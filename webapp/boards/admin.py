@@ -5,12 +5,18 @@ from django.http import HttpRequest
 
 from webapp.audit.admin import AuditedAdmin
 from webapp.boards.models import Line, Lot
+from webapp.grades.behind import offer_update
 from webapp.intake.lots import save_lot
 
 
 @admin.register(Line)
 class LineAdmin(AuditedAdmin):
     list_display = ("name", "rule_set", "quiet_seconds", "reuse_minutes")
+
+    def save_model(self, request: HttpRequest, obj: Line, form: Any, change: bool) -> None:
+        obj.save()
+        if {"rule_set", "price_list"} & set(form.changed_data):
+            offer_update(request, obj)
 
 
 @admin.register(Lot)
@@ -20,3 +26,4 @@ class LotAdmin(AuditedAdmin):
 
     def save_model(self, request: HttpRequest, obj: Lot, form: Any, change: bool) -> None:
         save_lot(obj)
+        offer_update(request, obj)

@@ -15,8 +15,12 @@ from webapp.boards.models import Board
 CHUNK = 500  # boards
 
 
+def graded() -> QuerySet[Board]:
+    return Board.objects.filter(rule_set__isnull=False)
+
+
 def graded_boards(filters: QueryDict) -> BoardFilter:
-    return BoardFilter(filters, Board.objects.filter(rule_set__isnull=False))
+    return BoardFilter(filters, graded())
 
 
 def pks_of(boards: QuerySet[Board]) -> NDArray[np.int64]:

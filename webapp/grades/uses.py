@@ -21,6 +21,7 @@ class Use(NamedTuple):
     key: str  # as forms name it
     label: str
     rows: QuerySet[Any]
+    owner: Line | Lot | None = None  # if it is just one
 
 
 def whole_mill() -> Use:
@@ -29,7 +30,7 @@ def whole_mill() -> Use:
 
 def use_by(owner: Line | Lot) -> Use:
     noun = type(owner).__name__.lower()
-    return Use(f"{noun}-{owner.pk}", f"{noun} {owner}", type(owner).objects.filter(pk=owner.pk))
+    return Use(f"{noun}-{owner.pk}", f"{noun} {owner}", type(owner).objects.filter(pk=owner.pk), owner)
 
 
 def usual(model: type[AnyVersion]) -> AnyVersion | None:

@@ -13,6 +13,7 @@ from detection.grouping import Mode, spaced
 from detection.imaging.picture import thumbnail
 from webapp.accounts.access import current_user, qa_only
 from webapp.boards.models import Board
+from webapp.grades.behind import offer_update
 from webapp.intake import uploads
 from webapp.intake.forms import MODES, DetailsForm
 from webapp.intake.models import Camera, Upload, UploadedFile
@@ -64,6 +65,7 @@ def _review(request: HttpRequest, upload: Upload, context: dict[str, Any]) -> Ht
     boards = uploads.grouping(upload, mode)
     if boards and form.is_valid():
         uploads.confirm(upload.pk, form.details())
+        offer_update(request, form.described)
         return redirect(upload)
     rows = [
         {"board": name, "side": side, **_frames_row(files)}

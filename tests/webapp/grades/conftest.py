@@ -97,3 +97,13 @@ def preview(qa, run_tasks):
         return WhatIf.objects.latest("pk")
 
     return run
+
+
+@pytest.fixture
+def applied(qa, run_tasks):
+    def run(what_if):
+        qa.post(f"/what-if/{what_if.pk}/apply/")
+        assert [task.state for task in run_tasks()] == ["done"]
+        return WhatIf.objects.get(pk=what_if.pk)
+
+    return run

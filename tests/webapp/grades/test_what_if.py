@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from django.template.loader import render_to_string
 from django.utils.html import strip_tags
 
 from tests.webapp.analytics.mill import stored_totals
@@ -17,16 +16,6 @@ from webapp.mill.models import Mill
 
 def grades():
     return list(Board.objects.order_by("pk").values_list("grade", flat=True))
-
-
-@pytest.fixture
-def applied(qa, run_tasks):
-    def run(what_if):
-        qa.post(f"/what-if/{what_if.pk}/apply/")
-        assert [task.state for task in run_tasks()] == ["done"]
-        return WhatIf.objects.get(pk=what_if.pk)
-
-    return run
 
 
 def test_a_preview_shows_moves_money_and_reasons_and_changes_nothing(qa, knotty, prices, tight, preview):
@@ -63,9 +52,9 @@ def test_a_draft_is_previewed_then_saved_then_applied(qa, editor, knotty, preset
     assert grades() == ["3", "0"]
     assert set(Board.objects.values_list("rule_set__name", flat=True)) == {"own/tight"}
     assert Entry.objects.first().text == "Applied Tight, version 1 to 2 past boards (All boards): 1 changed grade."
-    shown = render_to_string("grades/changes.html", {"board": board})
+    shown = qa.get(board.get_absolute_url()).text
     assert "Grade 2 → 3.</b> Dead knot, 30 mm, limit 28 mm" in shown
-    assert not render_to_string("grades/changes.html", {"board": same}).strip()
+    assert "Changed by new rules" not in qa.get(same.get_absolute_url()).text
 
 
 def test_only_the_boards_that_were_previewed_change(knotty, tight, preview, applied):

@@ -5,7 +5,7 @@ from django.db.models.lookups import Exact
 from django.urls import reverse
 
 from webapp.grades.models.draft import Draft
-from webapp.grades.models.versions import AnyVersion, PriceListVersion, RuleSetVersion
+from webapp.grades.models.versions import KINDS, AnyVersion, PriceListVersion, RuleSetVersion
 from webapp.tasks.models import Task
 
 
@@ -15,6 +15,7 @@ class WhatIf(models.Model):
     rule_set = models.ForeignKey(RuleSetVersion, models.PROTECT, null=True)
     price_list = models.ForeignKey(PriceListVersion, models.PROTECT, null=True)
     draft = models.ForeignKey(Draft, models.PROTECT, null=True)
+    in_force = models.BooleanField(default=False)  # instead of their own, they get those that new boards get
     query = models.TextField(blank=True)  # the filters that chose its boards
     scope = models.TextField()  # the same in words
     created_at = models.DateTimeField(auto_now_add=True)
@@ -31,7 +32,7 @@ class WhatIf(models.Model):
         ordering = ("-pk",)
 
     def __str__(self) -> str:
-        return " and ".join(map(str, self.versions))
+        return " and ".join([*map(str, self.versions), *self.others])
 
     def get_absolute_url(self) -> str:
         return reverse("what-if-run", args=[self.pk])
@@ -40,6 +41,13 @@ class WhatIf(models.Model):
     def versions(self) -> list[AnyVersion]:
         named = (self.draft and self.draft.unsaved, self.rule_set, self.price_list)
         return [version for version in named if version]
+
+    @property
+    def others(self) -> list[str]:
+        """In words, what it tries beside its versions."""
+        named = {version.kind for version in self.versions}
+        kinds = " and ".join(kind for kind in KINDS if kind not in named)
+        return [f"the {kinds} now in use"] if self.in_force and kinds else []
 
 
 _SAME = Q(Exact(Coalesce("old_cents", -1), Coalesce("new_cents", -1)), old_grade=F("new_grade"))
@@ -60,6 +68,9 @@ class Outcome(models.Model):
     # Without a constraint, a board that is deleted while a preview runs does not fail it.
     board = models.ForeignKey("boards.Board", models.CASCADE, related_name="outcomes", db_constraint=False)
     old_rule_set = models.ForeignKey(RuleSetVersion, models.DO_NOTHING, db_index=False, db_constraint=False)
+    new_rule_set = models.ForeignKey(  # null for a draft
+        RuleSetVersion, models.DO_NOTHING, null=True, db_index=False, db_constraint=False, related_name="+"
+    )
     old_grade = models.CharField(max_length=200)
     new_grade = models.CharField(max_length=200)
     old_cents = models.BigIntegerField(null=True)

@@ -6,6 +6,7 @@ from django.utils.html import format_html
 from webapp.boards.filters import NO_GRADE
 from webapp.boards.models import Board
 from webapp.display import grade_label, grade_shade
+from webapp.grades import behind
 from webapp.grades.models import Outcome
 from webapp.units import Unit
 
@@ -40,3 +41,12 @@ def gain(cents: int, money: Unit) -> str:
 def applied_changes(board: Board) -> list[Outcome]:
     changed = Outcome.objects.filter(board=board).exclude(applied_at=None).changed()
     return list(changed.select_related("what_if", "old_rule_set").defer("what_if__tally").order_by("-applied_at"))
+
+
+@register.inclusion_tag("grades/behind.html")
+def if_behind(board: Board) -> dict[str, Any]:
+    return {
+        "other_thickness": board.lot and behind.of_another_thickness(Board.objects.filter(pk=board.pk), board.lot),
+        "newer": behind.newer_terms(board),
+        "url": behind.update_url(board.lot or board.line),
+    }

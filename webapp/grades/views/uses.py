@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from webapp.accounts.access import qa_only
 from webapp.boards.models import NAME_LENGTH, Line, Lot
 from webapp.grades import uses
+from webapp.grades.behind import offer_update
 from webapp.grades.models import AnyVersion
 from webapp.grades.uses import Use
 
@@ -57,19 +58,24 @@ def stop(request: HttpRequest, model: type[AnyVersion], pk: int) -> HttpResponse
 @require_POST
 def take_over(request: HttpRequest, model: type[AnyVersion], pk: int) -> HttpResponse:
     version: Any = get_object_or_404(model, pk=pk)
-    response = _assign(request, version, _ticked(request, uses.uses_of(uses.superseded(version))))
-    came_from = request.POST.get("what_if", "")
-    return redirect("what-if-run", came_from) if came_from.isascii() and came_from.isdecimal() else response
+    places, came_from = _ticked(request, uses.uses_of(uses.superseded(version))), request.POST.get("what_if", "")
+    if not (came_from.isascii() and came_from.isdecimal()):
+        return _assign(request, version, places)
+    _assign(request, version, places, offer=False)  # that page is about the past boards already
+    return redirect("what-if-run", came_from)
 
 
 def _ticked(request: HttpRequest, offered: list[Use]) -> list[Use]:
     return [use for use in offered if use.key in request.POST.getlist("place")]
 
 
-def _assign(request: HttpRequest, version: AnyVersion, places: list[Use], stop: bool = False) -> HttpResponse:
+def _assign(
+    request: HttpRequest, version: AnyVersion, places: list[Use], stop: bool = False, offer: bool = True
+) -> HttpResponse:
     if places:
-        text = uses.assign(version, places, request.user, stop=stop)
-        messages.success(request, f"{text} Boards that are graded already stay as they are.")
+        messages.success(request, uses.assign(version, places, request.user, stop=stop))
+        if offer:
+            offer_update(request, places[0].owner if len(places) == 1 else None)
     else:
         messages.info(request, "Nothing was changed.")
     return redirect(version)

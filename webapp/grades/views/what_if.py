@@ -9,6 +9,7 @@ from django.db.models import F
 from django.db.models.functions import Abs, Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from detection.errors import InputError
@@ -28,6 +29,9 @@ class _TermsForm(forms.Form):
     draft = forms.ModelChoiceField(Draft.objects.all(), required=False, widget=forms.HiddenInput)
     rule_set = forms.ModelChoiceField(RuleSetVersion.objects.all(), required=False, empty_label="Each board’s own")
     price_list = forms.ModelChoiceField(PriceListVersion.objects.all(), required=False, empty_label="Each board’s own")
+    in_force = forms.BooleanField(
+        required=False, label="Instead of its own, give each board those that its lot, its line or the mill has now"
+    )
 
     def what_if(self) -> WhatIf:
         terms = dict(self.cleaned_data)
@@ -42,7 +46,7 @@ def choose(request: HttpRequest) -> HttpResponse:
     terms, chosen = _TermsForm(data), scope.graded_boards(data)
     what_if = terms.what_if() if terms.is_valid() else WhatIf()
     if request.POST and terms.is_valid() and chosen.is_valid():
-        if what_if.versions:
+        if what_if.versions or what_if.in_force:
             preview.start(what_if, chosen, current_user(request))
             return redirect(what_if)
         terms.add_error(None, "Choose a rule set or a price list to try.")
@@ -66,7 +70,8 @@ def count(request: HttpRequest) -> HttpResponse:
 
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     what_if = get_object_or_404(WhatIf, pk=pk)
-    context: dict[str, Any] = {"what_if": what_if}
+    chosen = {name: value for name in _TermsForm.base_fields if (value := what_if.serializable_value(name))}
+    context: dict[str, Any] = {"what_if": what_if, "again": f"{reverse('what-if', query=chosen)}&{what_if.query}"}
     if what_if.tally is not None:
         tally = Tally(what_if)
         context |= {"tally": tally, "examples": preview.with_reasons(what_if, _examples(what_if, tally))}

@@ -63,9 +63,10 @@ def _apply_to_board(what_if: WhatIf, board_pk: int, terms: TriedTerms) -> None:
     if board is None or board.rule_set_id is None:
         previewed.delete()
         return
-    outcome = outcome_of(what_if, board)
+    tried = terms.of(board)
+    outcome = outcome_of(what_if, board, tried)
     with recounting(board):
-        regrade(board, terms.of(board))
+        regrade(board, tried)
         board.save()
     outcome.pk, outcome.new_grade, outcome.new_cents = previewed.pk, board.grade, board.value_cents
     outcome.applied_at, outcome.reason = timezone.now(), reason_for(board.grade, board.verdict)

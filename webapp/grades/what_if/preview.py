@@ -22,7 +22,7 @@ from webapp.grades.what_if.terms import TriedTerms, reason_for
 from webapp.tasks import queue
 
 PREVIEWS_KEPT = 10  # each has a row for every board in it
-_FIELDS = (*FIELDS_READ, "rule_set", "price_list", "grade", "value_cents", "override_grade")
+_FIELDS = (*FIELDS_READ, "line", "rule_set", "price_list", "grade", "value_cents", "override_grade")
 
 
 @transaction.atomic
@@ -43,21 +43,25 @@ def preview(what_if: WhatIf, progress: Callable[[float], None]) -> None:
     what_if.outcomes.all().delete()  # of an attempt that was cut off
     pks, terms, done = scope.pks_of(chosen.qs), TriedTerms(what_if), 0
     for chunk in scope.in_chunks(pks):
-        boards = list(chosen.queryset.filter(pk__in=chunk).only(*_FIELDS).prefetch_related("lot", "model_version"))
+        boards = list(scope.graded().filter(pk__in=chunk).only(*_FIELDS).prefetch_related("lot", "model_version"))
         outcomes = []
         for number, (board, seen) in enumerate(zip(boards, measured_together(boards), strict=True), 1):
-            outcomes.append(outcome_of(what_if, board, *_result(board, seen, terms.of(board))))
+            tried = terms.of(board)
+            outcomes.append(outcome_of(what_if, board, tried, *_result(board, seen, tried)))
             progress((done + number) / len(pks))
         Outcome.objects.bulk_create(outcomes, ignore_conflicts=True)
         done += len(chunk)
     WhatIf.objects.filter(pk=what_if.pk).update(tally=count_outcomes(what_if))
 
 
-def outcome_of(what_if: WhatIf, board: Board, new_grade: str = "", new_cents: int | None = None) -> Outcome:
+def outcome_of(
+    what_if: WhatIf, board: Board, terms: Terms, new_grade: str = "", new_cents: int | None = None
+) -> Outcome:
     return Outcome(
         what_if_id=what_if.pk,
         board_id=board.pk,
         old_rule_set_id=board.rule_set_id or 0,
+        new_rule_set_id=terms.rule_set.pk,
         old_grade=board.grade,
         old_cents=board.value_cents,
         new_grade=new_grade,

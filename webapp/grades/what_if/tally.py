@@ -11,7 +11,7 @@ _BOTH_PRICED = Q(old_cents__isnull=False, new_cents__isnull=False)
 
 
 def count_outcomes(what_if: WhatIf) -> list[dict[str, Any]]:
-    groups = what_if.outcomes.values("old_rule_set", "old_grade", "new_grade").annotate(
+    groups = what_if.outcomes.values("old_rule_set", "new_rule_set", "old_grade", "new_grade").annotate(
         boards=Count("pk"),
         priced_before=Count("old_cents"),
         priced_after=Count("new_cents"),
@@ -20,7 +20,7 @@ def count_outcomes(what_if: WhatIf) -> list[dict[str, Any]]:
         cents_compared=Sum("old_cents", filter=_BOTH_PRICED, default=0),
         cents_gained=Sum(F("new_cents") - F("old_cents"), default=0),
     )
-    return list(groups.order_by("old_rule_set_id", "old_grade", "new_grade"))
+    return list(groups.order_by("old_rule_set_id", "new_rule_set_id", "old_grade", "new_grade"))
 
 
 class Move(NamedTuple):
@@ -35,18 +35,24 @@ class Tally:
 
     def __init__(self, what_if: WhatIf) -> None:
         groups: list[dict[str, Any]] = what_if.tally or []
-        versions = RuleSetVersion.objects.in_bulk({group["old_rule_set"] for group in groups})
+        pks = {group.get(end) for group in groups for end in ("old_rule_set", "new_rule_set")}
+        versions = RuleSetVersion.objects.in_bulk(pks - {None})
         tried = next((version for version in what_if.versions if isinstance(version, RuleSetVersion)), None)
-        self.old_grades = list(dict.fromkeys(grade for version in versions.values() for grade in version.grades))
-        self.new_grades = tried.grades if tried else self.old_grades
+        before = [versions[group["old_rule_set"]] for group in groups]
+        after = [
+            tried or versions.get(group.get("new_rule_set"), was) for group, was in zip(groups, before, strict=True)
+        ]
+        self.old_grades, self.new_grades = (
+            list(dict.fromkeys(grade for version in end for grade in version.grades)) for end in (before, after)
+        )
 
         self.sums: Counter[str] = Counter()
         self.ways: Counter[str] = Counter()
         graded_by: Counter[RuleSetVersion] = Counter()
         self._moves: dict[tuple[str, str], Move] = {}
-        for group in groups:
-            version, old, new = versions[group["old_rule_set"]], group["old_grade"], group["new_grade"]
-            way = _way(old, new, version.grades, (tried or version).grades)
+        for group, version, new_version in zip(groups, before, after, strict=True):
+            old, new = group["old_grade"], group["new_grade"]
+            way = _way(old, new, version.grades, new_version.grades)
             self.sums.update({name: value for name, value in group.items() if isinstance(value, int)})
             self.ways[way] += group["boards"]
             graded_by[version] += group["boards"]

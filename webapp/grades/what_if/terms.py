@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.text import capfirst
 
 from webapp.boards.models import Board
-from webapp.boards.terms import Terms
+from webapp.boards.terms import Terms, terms_in_force
 from webapp.grades.models import PriceListVersion, RuleSetVersion, WhatIf
 
 
@@ -16,11 +16,15 @@ class TriedTerms:
     def __init__(self, what_if: WhatIf) -> None:
         self._tried: dict[str, Any] = {version.field: version for version in what_if.versions}
         self._stored = cache(lambda model, pk: pk and model.objects.get(pk=pk))
+        self._in_force = what_if.in_force and cache(lambda lot, line: terms_in_force(Board(lot_id=lot, line_id=line)))
 
     def of(self, board: Board) -> Terms:
+        rule_set, price_list = board.rule_set_id, board.price_list_id
+        if self._in_force:
+            rule_set, price_list = (version and version.pk for version in self._in_force(board.lot_id, board.line_id))
         return Terms(
-            self._tried.get("rule_set") or self._stored(RuleSetVersion, board.rule_set_id),
-            self._tried.get("price_list") or self._stored(PriceListVersion, board.price_list_id),
+            self._tried.get("rule_set") or self._stored(RuleSetVersion, rule_set),
+            self._tried.get("price_list") or self._stored(PriceListVersion, price_list),
         )
 
 

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_POST
 
 from webapp.accounts.access import qa_only
 from webapp.boards.models import Line
+from webapp.grades.behind import offer_update
 from webapp.intake.activity import camera_activity
 from webapp.intake.forms import LotForm
 from webapp.intake.lots import start_lot
@@ -32,6 +33,7 @@ def next_lot(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "intake/lines/next_lot.html", {"line": line, "form": form})
     start_lot(line, form.described)
     messages.success(request, f"New boards on {line} now join lot {form.described}.")
+    offer_update(request, form.described)
     return redirect("lines")
 
 
