@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -136,6 +137,15 @@ class Defects:
 
     def __getitem__(self, rows: NDArray[Any] | list[int] | slice) -> "Defects":
         return Defects(self.classes[rows], self.confidence[rows], self.corners_mm[rows])
+
+    def split(self, counts: Sequence[int]) -> list["Defects"]:
+        """Into runs of these lengths, which are measured together: that costs little more than measuring one."""
+        measures = {name: getattr(self, name) for name in ("centre_mm", "length_mm", "width_mm", "extent_mm")}
+        parts = []
+        for rows in starmap(slice, pairwise(accumulate(counts, initial=0))):
+            parts.append(part := self[rows])
+            vars(part).update({name: values[rows] for name, values in measures.items()})
+        return parts
 
     def moved(self, corners_mm: Floats) -> "Defects":
         return Defects(self.classes, self.confidence, corners_mm)

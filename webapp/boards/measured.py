@@ -1,12 +1,11 @@
-"""Stored boards as the grading rules take them. Many are read at once, without a Python object for each corner."""
+"""Stored boards as the grading rules take them. Many are read at once, without a Python object for each defect."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from typing import Any
 
 import numpy as np
-from django.db.models import TextField
-from django.db.models.functions import Cast
+from django.db.models import Aggregate, TextField
 
 from detection.board import SIDES, SideName
 from detection.board import Board as MeasuredBoard
@@ -18,6 +17,18 @@ from webapp.registry.models import ModelVersion
 
 FIELDS_READ = ("name", "lot", "model_version")  # of a board
 _NO_LOT = Lot()
+_BETWEEN = "\x1f"  # the unit separator
+_TO_COMMAS = bytes.maketrans(_BETWEEN.encode(), b",")
+
+
+class _Joined(Aggregate):
+    """In no set order, but in the same one for all the columns of a query."""
+
+    name, function, output_field = "joined", "STRING_AGG", TextField()
+    template = f"%(function)s(CAST(%(expressions)s AS TEXT), '{_BETWEEN}')"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
 
 
 def measured(board: Board) -> MeasuredBoard | None:
@@ -54,18 +65,15 @@ def _sides(board_pks: list[int]) -> defaultdict[int, dict[SideName, InspectedSid
 
 
 def _defects(side_pks: list[int]) -> dict[int, Defects]:
-    rows = list(
-        Defect.objects.filter(side__in=side_pks).values_list(
-            "side", "defect_class", "confidence", Cast("corners_mm", TextField())
-        )
-    )
+    """The database joins each side's defects into texts, which is far quicker than handing over a row for each."""
+    sides = Defect.objects.filter(side__in=side_pks).order_by("side_id").values_list("side")
+    rows = list(sides.annotate(*map(_Joined, ("defect_class", "number", "confidence", "corners_mm"))))
     if not rows:
         return {}
-    owners, classes, confidence, corners = zip(*rows, strict=True)
-    numbers = ",".join(corners).encode().translate(None, b"[] ")
-    every = Defects.of(classes, np.fromstring(numbers, sep=","), confidence)
-    by_side, first = {}, 0
-    for pk, run in groupby(owners):
-        last = first + len(list(run))
-        by_side[pk], first = every[first:last], last
-    return by_side
+    owners, classes, *figures = zip(*rows, strict=True)
+    counts = [text.count(_BETWEEN) + 1 for text in classes]
+    number, confidence, corners_mm = (
+        np.fromstring(_BETWEEN.join(texts).encode().translate(_TO_COMMAS, b"[] "), sep=",") for texts in figures
+    )
+    every = Defects.of(_BETWEEN.join(classes).split(_BETWEEN), corners_mm, confidence)
+    return dict(zip(owners, every[np.lexsort((number, np.repeat(owners, counts)))].split(counts), strict=True))

@@ -145,6 +145,7 @@ def test_boards_read_together_are_as_they_were_stored(new_board):
     random = np.random.default_rng(2)
     boards = [new_board(sides=random_sides(random)) for _ in range(8)]
     Defect.objects.filter(number=1).update(corners_mm=[[1e-07, -2], [30, 0.1 + 0.2], [30, 9], [0, 9]])
+    Defect.objects.filter(number=0).update(number=99, defect_class="[knot, 'odd']")
     Side.objects.filter(board=boards[0]).update(layout=None)
     assert measured(boards[0]) is None
     for board, seen in zip(boards[1:], measured_together(boards)[1:], strict=True):
