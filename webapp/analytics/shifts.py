@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
@@ -41,7 +41,7 @@ class Calendar:
         hours = sorted((shift.pk, str(shift.starts), str(shift.ends), sorted(shift.weekdays)) for shift in self.shifts)
         self.stamp = hashlib.sha256(f"{timezone.get_default_timezone_name()} {hours}".encode()).hexdigest()[:12]
 
-    def place(self, at: datetime) -> dict[str, date | int]:
+    def place(self, at: datetime) -> dict[str, Any]:
         """The key under which a board that was scanned then is counted."""
         day = timezone.localdate(at)
         near = [*self._starting(day - DAY), *self._starting(day)]

@@ -40,6 +40,7 @@ class State(NamedTuple):
 
 
 _INSPECTED = Q(rule_set__isnull=False)
+UNFINISHED = ~Q(status=Board.Status.DONE)  # as its index has it, or SQLite would not use that
 STATES = {
     "inspected": State("Inspected", _INSPECTED, "boards"),
     "whole": State("Seen whole", _INSPECTED & Q(incomplete=False), "boards", {"incomplete": False}),
@@ -52,8 +53,8 @@ STATES = {
     "losing": State("Lost value", Q(counted__losing=1), "losing"),
     "trimmable": State("Worth trimming", Q(counted__trimmable=1), "trimmable"),
     "off_size": State("Off nominal size", Q(off_size=True)),
-    "waiting": State("Waiting", Q(status__in=[Board.Status.RECEIVING, Board.Status.QUEUED])),
-    "failed": State("Failed", Q(status=Board.Status.FAILED)),
+    "waiting": State("Waiting", UNFINISHED & ~Q(status=Board.Status.FAILED)),
+    "failed": State("Failed", UNFINISHED & Q(status=Board.Status.FAILED)),
 }
 
 

@@ -16,7 +16,7 @@ from webapp.analytics.figures.defects import bin_label
 from webapp.analytics.models import BIN_TABLES, REASON_TABLES
 from webapp.analytics.totals import recount
 from webapp.analytics.totals.paging import BoardIds
-from webapp.boards.filters import STATES, BoardFilter, BoardFilterForm
+from webapp.boards.filters import STATES, UNFINISHED, BoardFilter, BoardFilterForm
 from webapp.boards.models import Board
 from webapp.display import mill_units
 from webapp.exports import table_response
@@ -64,7 +64,7 @@ def _from_totals(chosen: BoardFilter) -> BoardIds | None:
         return None
     scope = form.scope.where(**(state.keys if state else {}))
     matching = form.in_findings() & (Q() if measure == "boards" else Q((measure, 1)))
-    without_result = chosen.qs.filter(rule_set=None).exclude(status=Board.Status.DONE)
+    without_result = chosen.qs.filter(UNFINISHED, rule_set=None)
     if "bin" in asked:
         return BoardIds(scope, matching, without_result, f"{asked['bin']}_boards", BIN_TABLES)
     if "reason" in asked:

@@ -14,7 +14,7 @@ from webapp.analytics.models.parts import SUMS
 from webapp.analytics.shifts import DAY, Calendar, Stint, instant
 from webapp.analytics.totals import findings
 from webapp.analytics.totals.reading import total
-from webapp.boards.filters import NO_GRADE, STATES, boards_in
+from webapp.boards.filters import NO_GRADE, STATES, UNFINISHED, boards_in
 from webapp.boards.models import Board
 
 _LEAST_TIME = timedelta(minutes=5)  # a shift's first board says nothing of its rate
@@ -99,7 +99,7 @@ def _figures(view: View) -> Row:
 
 @once
 def unfinished(view: View) -> dict[str, int]:
-    boards = Board.objects.exclude(status=Board.Status.DONE).filter(boards_in(view.scope))
+    boards = Board.objects.filter(UNFINISHED, boards_in(view.scope))
     if view.scope.defect:
         boards = boards.filter(counted__findings__contains=findings.opening(view.scope.defect))
     statuses = dict(boards.values_list("status").annotate(Count("pk")))

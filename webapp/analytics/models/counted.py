@@ -18,7 +18,7 @@ class CountedBoard(Key, ByLot, ByReason, Sums):
     class Meta:
         indexes = (
             models.Index(fields=("day", "scanned_at", "board"), name="counted_by_time"),
-            models.Index(fields=("lot_id",), name="counted_by_lot"),
+            models.Index(fields=("lot_id", "day", "grade"), name="counted_by_lot_and_grade"),
         )
 
     def __str__(self) -> str:

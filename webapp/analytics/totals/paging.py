@@ -13,6 +13,8 @@ from webapp.analytics.shifts import DAY
 from webapp.analytics.totals.reading import Scope, add_up, next_month
 from webapp.boards.models import Board
 
+_FEW_DAYS = 3
+
 
 class BoardIds:
     """Newest first, for a Paginator. `measure` of `tables` must count just the scope's boards that are `matching`."""
@@ -37,13 +39,23 @@ class BoardIds:
             return []
         days, also_before = _holding(self._by_day(months[-1], months[0]), page.start - before, page.stop - before)
         order = ("day", "scanned_at", "pk")
-        rows = CountedBoard.objects.filter(self._matching, day__in=days, **self._scope.keys).values_list(*order)
+        rows = CountedBoard.objects.filter(self._matching, self._places(days), **self._scope.keys).values_list(*order)
         if not self._uncounted_by_day.keys().isdisjoint(days):
             rows = rows.union(self._uncounted.filter(day__in=days).values_list(*order), all=True)
         skipped = before + also_before
         return [
             pk for *_, pk in rows.order_by(*(f"-{name}" for name in order))[page.start - skipped : page.stop - skipped]
         ]
+
+    def _places(self, days: list[date]) -> Q:
+        """Boards so rare that a page of them spans many days are sought only in the lots and grades that have one."""
+        if len(days) <= _FEW_DAYS:
+            return Q(day__in=days)
+        scope = replace(self._scope, first=days[-1], last=days[0]).where(day__in=days[1:-1])
+        keys = ("day", "lot_id", "grade")
+        groups = add_up(scope, keys, [self._measure], self._tables)
+        places = (Q(*zip(keys, key, strict=True)) for key, sums in groups.items() if sums[self._measure])
+        return Q(Q(day__in=[days[0], days[-1]]), *places, _connector=Q.OR)
 
     @cached_property
     def _uncounted_by_day(self) -> dict[date, int]:

@@ -59,6 +59,7 @@ class Board(models.Model):
             models.Index(fields=("-scanned_at", "-id"), name="board_newest"),
             models.Index(fields=("line", "name", "last_scan_at"), name="board_by_name"),
             models.Index(fields=("status",), condition=~models.Q(status="done"), name="board_unfinished"),
+            models.Index(fields=("-scanned_at", "-id"), condition=models.Q(off_size=True), name="board_off_size"),
             models.Index(fields=("to_review", "-id"), condition=~models.Q(to_review=""), name="board_to_review"),
         )
 
