@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -86,7 +87,7 @@ def read_sheet(
     accepted = {id: [_plain(name) for name in names] for id, names in columns.items()}
     best: dict[str, list[int]] = {}
     unreadable = None
-    for rows in _worksheets(data, file_name) if data.startswith((_ZIP, _XLS)) else _separations(data, file_name):
+    for rows in _tables(data, file_name):
         try:
             for _, cells in islice(rows, _HEADINGS_WITHIN_ROWS):
                 places = _places(cells, accepted)
@@ -99,6 +100,20 @@ def read_sheet(
         raise InputError(f"{file_name} is not a readable table ({unreadable}). Check its quotation marks.")
     wanted = " and ".join(f"“{columns[id][0]}”" for id in columns if id in (required or columns) and id not in best)
     raise InputError(f"{file_name} has no column headed {wanted}. Put the headings in one row, above the values.")
+
+
+def top_rows(data: bytes, file_name: str) -> Iterator[list[list[str]]]:
+    """Of each table in the file, the filled cells of the rows in which `read_sheet` looks for headings."""
+    for rows in _tables(data, file_name):
+        texts = []
+        with suppress(csv.Error):
+            for _, cells in islice(rows, _HEADINGS_WITHIN_ROWS):
+                texts.append([_text(cell) for cell in cells if cell != ""])
+        yield texts
+
+
+def _tables(data: bytes, name: str) -> Iterator[_Rows]:
+    return _worksheets(data, name) if data.startswith((_ZIP, _XLS)) else _separations(data, name)
 
 
 def _text(cell: Cell) -> str:

@@ -38,9 +38,11 @@ def read_rules(data: bytes, file_name: str) -> Rules:
 
 
 def parse_rules(document: dict[str, Any]) -> Rules:
-    is_nhla = isinstance(document, dict) and document.get("kind") == "nhla"
+    kind = document.get("kind", "limits") if isinstance(document, dict) else "limits"
+    if kind not in ("limits", "nhla"):
+        raise InputError("kind: Input should be 'limits' or 'nhla'")
     try:
-        return (NhlaRules if is_nhla else RuleSet).model_validate(document)
+        return (NhlaRules if kind == "nhla" else RuleSet).model_validate(document)
     except ValidationError as error:
         raise InputError(explain(error)) from error
 
@@ -75,6 +77,9 @@ def _document(data: bytes, file_name: str) -> Any:
         return json.loads(text) if file_name.lower().endswith(".json") else _read_yaml(text)
     except RecursionError as error:
         raise InputError(f"{file_name} cannot be read: it is nested too deeply.") from error
+    except yaml.MarkedYAMLError as error:
+        place = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{file_name} cannot be read{place}: {error.problem}") from error
     except (ValueError, yaml.YAMLError) as error:
         raise InputError(f"{file_name} cannot be read: {error}") from error
 

@@ -117,7 +117,7 @@ class BaseRules(Strict):
 
 class RuleSet(BaseRules):
     kind: Literal["limits"] = "limits"
-    classes: dict[str, DefectType | Literal["ignored"]] = Field(min_length=1)
+    classes: dict[str, Literal[DefectType, "ignored"]] = Field(min_length=1)
     knot_size: KnotSize
     combine_sides: Literal["worse_face", "back_one_grade_lower", "visible_face", "better_face"] = "worse_face"
     end_zone_mm: _Millimetres = 10  # a detected box seldom stops exactly at the end of the wood

@@ -1,8 +1,6 @@
 """Which boards a what-if or a repair list covers."""
 
 from collections.abc import Iterator
-from datetime import date
-from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
@@ -11,6 +9,7 @@ from numpy.typing import NDArray
 
 from webapp.boards.filters import BoardFilter
 from webapp.boards.models import Board
+from webapp.grades.models import RuleSetVersion
 
 CHUNK = 500  # boards
 
@@ -39,13 +38,8 @@ def as_query(chosen: BoardFilter) -> str:
 
 
 def in_words(chosen: BoardFilter) -> str:
-    """Of valid filters."""
-
-    def shown(field: Any, value: Any) -> str:
-        if isinstance(value, date):
-            return f"{value:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
-        return str({str(key): label for key, label in getattr(field, "choices", ())}.get(str(value), value))
-
-    values = ((field, chosen.form.cleaned_data[name]) for name, field in chosen.form.fields.items())
-    named = [f"{field.label}: {shown(field, value)}" for field, value in values if value not in (None, "")]
-    return "; ".join(named) or "All boards"
+    """Of valid filters, with those that only links set."""
+    form = chosen.form
+    values = form.chosen | {"rules": RuleSetVersion.objects.filter(pk=form.chosen.get("rules")).first()}
+    hidden = [f"{field.label} {values[field.name]}" for field in form.hidden_fields() if values.get(field.name)]
+    return ", ".join(filter(None, [form.in_words(), *hidden])) or "All boards"

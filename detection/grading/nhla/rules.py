@@ -107,7 +107,7 @@ def check_cell(row_id: str, cell: str, grades: list[str], column: int) -> None:
 class NhlaRules(BaseRules):
     kind: Literal["nhla"]
     grades: list[Name] = Field(min_length=1, max_length=12)
-    classes: dict[str, NhlaType | Literal["ignored"]] = Field(min_length=1)
+    classes: dict[str, Literal[NhlaType, "ignored"]] = Field(min_length=1)
     drying: Literal["kiln_dried", "kiln_dried_scant", "green"] = "kiln_dried"
     unconfirmed: list[Literal["drying", "classes"]] = []
     table: dict[str, list[Name]]

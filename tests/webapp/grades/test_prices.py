@@ -34,6 +34,7 @@ def read(data):
         "1;10;25;410,50;\n;15;25;1.250,00;dry\n\nGrade 2;10;25;300;\n;15;25;320;\nEx works;;;;",
         "Thickness (mm),Width (mm),Grade 1,Grade 2,Grade 3\n25,100-149,410.5,300,-\n25,150+,1250,320,n/a",
         "Size\t1 (EUR/m3)\t2 (EUR/m3)\n25x100\t410.50 €\t300 €\n25 × 150 mm\t1 250 €\t320 €",
+        "Grade;Thickness;Width;Price\n;mm;(cm);€/m³\n1;25;10;410,5\n1;25;15;1250\n2;25;10;300\n2;25;15;320",
         "Grade,25x100,25x150\n1,410.5,1250\n2,300,320",
         "grade,thickness_mm,width_min_mm,width_max_mm,price_per_m3\n1,25,100,149,410.5\n1,25,150,,1250\n"
         "2,25,100,149,300\n2,25,150,,320",
@@ -55,6 +56,15 @@ def test_a_list_reads_the_same_however_it_is_laid_out(text):
 def test_hardwood_is_read_in_inches_and_board_feet(text):
     prices, _ = read(text)
     assert (by_size(prices), prices.unit) == (HARDWOOD, "mbf")
+
+
+@pytest.mark.parametrize(
+    ("unit", "cells"),
+    [("mm", "2.400|3.600"), ("mm", "2,400|3 600"), ("m", "2,4|3,6"), ("m", "2.400|3.600"), ("mm", "2400,3600|")],
+)
+def test_allowed_lengths_are_read_however_their_digits_are_grouped(unit, cells):
+    rows = "".join(f"\n{grade};400;{cell}" for grade, cell in enumerate(cells.split("|")))
+    assert read(f"Grade;Price;Allowed lengths ({unit}){rows}")[0].lengths_mm == [2400, 3600]
 
 
 def test_a_workbook_with_numbers_as_grades_is_read():
@@ -80,6 +90,8 @@ def test_a_workbook_with_numbers_as_grades_is_read():
         ("Grade,Price per piece\n1,4", "per m³"),
         ("Grade,Price 2026,Price 2027\n1,400,410", "“Price 2026” and “Price 2027”"),
         ("Grade,Price\n", "no prices"),
+        ("Width,Price per m3\n100,400", "names no grades"),
+        ('Grade,Price\n1,400\n"2,300', "quotation marks"),
         ("Name,Age\nOak,90", "no row of headings"),
     ],
 )

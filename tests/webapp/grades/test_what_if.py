@@ -60,10 +60,10 @@ def test_a_draft_is_previewed_then_saved_then_applied(qa, editor, knotty, preset
 def test_only_the_boards_that_were_previewed_change(knotty, tight, preview, applied):
     knotty(30), knotty(30, lot="L2"), knotty(30).delete()
     gone = knotty(30)
-    what_if = preview(rule_set=tight.pk, lot="l1", grade="2")
+    what_if = preview(rule_set=tight.pk, lot="l1", grade="2", rules=gone.rule_set_id)
     gone.delete()
     knotty(30)
-    assert applied(what_if).scope == "Lot: l1; Grade: Grade 2"
+    assert applied(what_if).scope == f"Lot l1, Grade 2, Rule set {gone.rule_set}"
     assert grades() == ["3", "2", "2"]
 
 

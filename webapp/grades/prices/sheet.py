@@ -1,22 +1,20 @@
 """Reads a price list from a spreadsheet: one price a row, grades across the top, or sizes across the top."""
 
-import csv
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from detection.errors import InputError
 from detection.grading import PriceList
 from detection.numbers import written_number
-from detection.sheets import _XLS, _ZIP, SheetRow, _separations, _text, _worksheets, read_sheet
+from detection.sheets import SheetRow, read_sheet, top_rows
 from webapp.grades.prices.grid import Grid
-from webapp.grades.prices.headings import Heading, currencies, grade_name, heading, price_unit
-from webapp.grades.prices.written import PER, SIZES, lengths_mm, plain, size_mm, usual_units
+from webapp.grades.prices.headings import Heading, currencies, grade_name, heading, price_unit, price_units
+from webapp.grades.prices.written import MM_IN, PER, SIZES, lengths_mm, size_mm, usual_units
 from webapp.mill.models import Mill
 
 MAX_BYTES = 2 * 2**20
+_MOST_COLUMNS = 200
 _NO_PRICE = re.compile(r"[-–—x]*|n/?a", re.I)
 _SECTION = re.compile(r"(?<=[\d\"'m]) ?[x×х*] ?(?=\d)", re.I)
 _SIZE_HEADING = re.compile(rf"\d+/4|\d.*{_SECTION.pattern}.*", re.I)
@@ -35,6 +33,7 @@ class PriceSheet:
         self._titles, self._headings = _find_headings(data, file_name, known_grades)
         columns = {column.text: [column.text] for column in self._headings}
         self._rows = read_sheet(data, file_name, columns, columns)
+        self._read_units_row()
         self._by_role = {column.role: column for column in self._headings}
         self._priced = self._price_columns()
 
@@ -54,10 +53,25 @@ class PriceSheet:
         except InputError as error:
             raise InputError(f"{self._name}: {error}") from error
 
+    def _read_units_row(self) -> None:
+        """Units may stand in a row of their own, under the headings."""
+        if not self._rows or any(self._has_number(self._rows[0], column) for column in self._headings):
+            return
+        texts = [self._rows[0].text(column.text) for column in self._headings]
+        units = [text.casefold().strip("()[]") for text in texts]
+        if MM_IN.keys() & set(units) or price_units(texts):
+            del self._rows[0]
+            self._titles += [text for text, unit in zip(texts, units, strict=True) if unit not in MM_IN]
+            named = zip(self._headings, units, strict=True)
+            self._headings = [column._replace(unit=unit) if unit in MM_IN else column for column, unit in named]
+
     def _price_columns(self) -> list[Heading]:
         rest = [column for column in self._headings if column.role in ("", "price")]
         if "grade" not in self._by_role:
-            return [column for column in rest if any(self._has_number(row, column) for row in self._rows)]
+            across = [column for column in rest if any(self._has_number(row, column) for row in self._rows)]
+            if any(column.role == "price" and grade_name(column.text, []) == column.text for column in across):
+                raise InputError(f"{self._name} names no grades. Add a column headed “Grade”, or one for each grade.")
+            return across
         if by_size := [column for column in rest if _SIZE_HEADING.fullmatch(column.text)]:
             return by_size
         priced = [column for column in rest if column.role == "price"]
@@ -89,7 +103,7 @@ class PriceSheet:
             found |= self._section_mm(row.text(column.text), column.unit)
         for size in SIZES:
             if column := self._by_role.get(size):
-                found[size] = size_mm(size, self._unambiguous(row, column), column.unit or self._units[size])
+                found[size] = size_mm(size, row.text(column.text), column.unit or self._units[size])
         return tuple(found.get(size) or 0 for size in SIZES)
 
     def _section_mm(self, text: str, unit: str) -> dict[str, float | None]:
@@ -98,18 +112,10 @@ class PriceSheet:
         unit = unit or (written_number(parts[1]).unit if parts[1:] else "")
         return {size: size_mm(size, part, unit or self._units[size]) for size, part in zip(SIZES, parts, strict=False)}
 
-    def _unambiguous(self, row: SheetRow, column: Heading) -> str:
-        """The rest of the sheet settles whether 2.400 has decimals or thousands."""
-        written = written_number(text := row.text(column.text))
-        if len(set(written.readings.values())) > 1:
-            with suppress(InputError):
-                return f"{plain(row.number(column.text) or 0)} {written.unit}"
-        return text
-
     def _saw_settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = {}
         if column := self._by_role.get("lengths"):
-            listed = " ".join(row.text(column.text) for row in self._rows)
+            listed = "; ".join(row.text(column.text) for row in self._rows)
             settings["lengths_mm"] = lengths_mm(listed, column.unit or self._units["length"])
         if (column := self._by_role.get("kerf")) and self._rows:
             settings["kerf_mm"] = (
@@ -148,21 +154,16 @@ def _same_currency(first: str, second: str) -> bool:
 
 def _find_headings(data: bytes, file_name: str, known_grades: list[str]) -> tuple[list[str], list[Heading]]:
     """The texts above the headings, and the headings, which are the mill's own and so cannot be asked for by name."""
-    try:
-        for rows in (_worksheets if data.startswith((_ZIP, _XLS)) else _separations)(data, file_name):
-            titles: list[str] = []
-            for _, cells in islice(rows, 50):
-                texts = [_text(cell) for cell in cells[:200] if cell != ""]
-                columns = [heading(text) for text in texts]
-                roles = [column.role for column in columns if column.role not in _NOT_READ_BY_ROLE]
-                only_grades = len(texts) > 1 and all(grade_name(text, known_grades) in known_grades for text in texts)
-                if len(texts) > 1 and (roles or only_grades):
-                    if repeated := {role for role in roles if roles.count(role) > 1}:
-                        raise InputError(f"{file_name} has more than one column for the {min(repeated)}. Keep one.")
-                    return titles, columns
-                titles += texts
-    except csv.Error as error:
-        raise InputError(f"{file_name} is not a readable table ({error}). Check its quotation marks.") from error
+    for rows in top_rows(data, file_name):
+        titles: list[str] = []
+        for texts in (row[:_MOST_COLUMNS] for row in rows):
+            columns = [heading(text) for text in texts]
+            roles = [column.role for column in columns if column.role not in _NOT_READ_BY_ROLE]
+            if len(texts) > 1 and (roles or all(grade_name(text, known_grades) in known_grades for text in texts)):
+                if repeated := {role for role in roles if roles.count(role) > 1}:
+                    raise InputError(f"{file_name} has more than one column for the {min(repeated)}. Keep one.")
+                return titles, columns
+            titles += texts
     raise InputError(
         f"{file_name} has no row of headings. Use “Grade” and “Price”, or “Thickness”, “Width” or “Length” "
         "and a column for each grade."

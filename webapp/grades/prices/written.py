@@ -21,6 +21,7 @@ _LIKELY_MM = {"thickness": (3, 400), "width": (15, 1500), "length": (100, 30_000
 _FROM_NOTHING = re.compile(r"(?:any|all|random|[-–—])?$|<|≤|up to\b|under\b|max|bis\b|до\b")
 _AND_MORE = re.compile(r"^(?:>=?|≥|from|min\.?|ab|от) ?| ?(?:\+|(?:and|&|or) (?:up|wider|longer|more))(?=[^\d]*$)")
 _RANGE = re.compile(r"(?<=.) ?(?:[-–—…]|\.\.+|\bto\b) ?(?=\d)")
+_SPACED_THOUSANDS = re.compile(r"(?<=\b\d) (?=\d{3}\b)")
 _FRACTION = re.compile(r"(?:(\d{1,3})[ -])?(\d{1,3})/([1-9]\d?) ?(\D*)")
 
 
@@ -40,7 +41,7 @@ def size_text(mm: float | None, unit: str) -> str:
     return plain(mm / MM_IN[unit]) if mm else ""
 
 
-def size_mm(size: str, text: str, unit: str, decimal_mark: str | None = None) -> float | None:
+def size_mm(size: str, text: str, unit: str) -> float | None:
     """The least size that the text covers, or None for any. `unit` serves if the text names none."""
     written = " ".join(text.casefold().split())
     if _FROM_NOTHING.match(written):
@@ -49,18 +50,22 @@ def size_mm(size: str, text: str, unit: str, decimal_mark: str | None = None) ->
     least, *most = [written] if _FRACTION.fullmatch(written) else _RANGE.split(written, 1)
     if fraction := _FRACTION.fullmatch(least):
         whole, part, parts, named = fraction.groups("0")
-        number, named = int(whole) + int(part) / int(parts), named or ("ft" if size == "length" else "in")
+        numbers, named = [int(whole) + int(part) / int(parts)], named or ("ft" if size == "length" else "in")
     else:
         read = written_number(least.replace("”", '"'))
-        number, named = read.value(decimal_mark), read.unit or (written_number(most[0]).unit if most else "")
+        numbers = list(read.readings.values()) or [read.value()]  # which says that it is no number
+        named = read.unit or (written_number(most[0]).unit if most else "")
     if (unit := named.strip(". ") or unit) not in MM_IN:
         raise InputError(f"“{text}” is not in mm, cm, m, in or ft.")
-    mm, (low_mm, high_mm) = round(number * MM_IN[unit], 2), _LIKELY_MM[size]
-    if mm and not low_mm <= mm <= high_mm:
-        raise InputError(f"{number:g} {unit} is no likely {size}. Add its unit: mm, cm, m, in or ft.")
-    return mm or None
+    low_mm, high_mm = _LIKELY_MM[size]
+    for number in numbers:  # 2.400 has two readings, a thousand times apart, so only one can be likely
+        if not (mm := round(number * MM_IN[unit], 2)) or low_mm <= mm <= high_mm:
+            return mm or None
+    raise InputError(f"{numbers[0]:g} {unit} is no likely {size}. Add its unit: mm, cm, m, in or ft.")
 
 
 def lengths_mm(text: str, unit: str) -> list[float]:
-    listed = re.split(r"[,;]\s*|\s+(?=\d)", text.strip())
+    """In metric, 2,400 and 2 400 and 3,6 m are one length each, and 2400,2700 are two."""
+    comma = "," if MM_IN[unit] in (MM_IN["in"], MM_IN["ft"]) else r"(?<=\d{3}),|(?<!\d),|,(?!\d)"
+    listed = re.split(rf"(?:;|{comma})\s*|\s+(?=\d)", _SPACED_THOUSANDS.sub("", " ".join(text.split())))
     return sorted({mm for each in listed if (mm := size_mm("length", each, unit))})
