@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from webapp.accounts.access import administrators_only
+from webapp.analytics.api import ReadOnlyToken
 from webapp.broker import broker_answers
 from webapp.intake.activity import camera_activity
 from webapp.intake.forecast import disk_forecast
@@ -41,7 +42,7 @@ def status(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_safe
 def metrics(request: HttpRequest) -> HttpResponse:
-    if request.user.is_staff:
+    if request.user.is_staff or ReadOnlyToken()(request):
         return HttpResponse(generate_latest(SiteCollector()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
     if request.user.is_authenticated:
         return HttpResponse(status=403)

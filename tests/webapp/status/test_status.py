@@ -5,6 +5,7 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support import knotty_board
+from webapp.analytics.models import ReadToken
 from webapp.boards.models import Board
 from webapp.intake.activity import count_scan
 from webapp.intake.models import Job, Uptime
@@ -51,12 +52,13 @@ def test_the_page_shows_the_site_and_leads_to_the_failed_boards(as_role):
     for shown in ("top &quot;A&quot;", "gpu-1, process 7", "CUDA", "Stopped", "0.4 s", "Regrading &lt;lot 4&gt;"):
         assert shown in page
     assert 'href="/boards/?show=failed"' in page
-    assert [board.name for board in administrator.get("/boards/?show=failed").context["page"]] == ["C"]
+    assert [board.name for board in administrator.get("/boards/?show=failed").context["boards"]] == ["C"]
 
 
 @pytest.mark.usefixtures("_busy")
-def test_prometheus_can_parse_the_metrics(as_role):
-    families = text_string_to_metric_families(as_role("administrator").get("/metrics").text)
+def test_prometheus_can_parse_the_metrics(client):
+    headers = {"Authorization": f"Bearer {ReadToken(name='Prometheus').issue()}"}
+    families = text_string_to_metric_families(client.get("/metrics", headers=headers).text)
     values = {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
     assert values["knotline_queue_boards", "line"] == 2 and values["knotline_scans_total", 'top "A"'] == 1
     assert values["knotline_failed_boards",] == values["knotline_workers",] == values["knotline_open_tasks",] == 1
@@ -65,7 +67,8 @@ def test_prometheus_can_parse_the_metrics(as_role):
 
 def test_only_administrators_see_the_status(as_role, client, camera):
     assert [browser.get("/status/").status_code for browser in (client, as_role("qa"))] == [302, 403]
-    assert [browser.get("/metrics").status_code for browser in (client, camera.http, as_role("qa"))] == [401, 401, 403]
+    browsers = client, camera.http, as_role("qa"), as_role("administrator")
+    assert [browser.get("/metrics").status_code for browser in browsers] == [401, 401, 403, 200]
 
 
 def test_a_missing_worker_raises_an_alert_but_not_as_the_site_starts(worker):
