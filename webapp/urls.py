@@ -11,7 +11,7 @@ from webapp.heatmaps import views as heatmaps
 from webapp.tasks import views as tasks
 
 admin.site.site_header = admin.site.site_title = "Knotline"
-admin.site.index_title = "Administration"
+admin.site.index_template, admin.site.enable_nav_sidebar = "admin/settings.html", False
 
 _APPS_WITH_PAGES = ("analytics", "evaluation", "grades", "intake", "notices", "review", "rollout", "status")
 

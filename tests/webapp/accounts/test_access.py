@@ -1,10 +1,14 @@
 import pytest
+from axes.models import AccessAttempt
+from django.contrib import admin
 from pytest_django.asserts import assertContains
 
 from tests.support import knotty_board
 from webapp.accounts.first_user import setup_path
 from webapp.accounts.models import User
 from webapp.boards.models import Board
+from webapp.intake.models import Camera
+from webapp.registry.models import ModelVersion
 from workers.inspection import work
 
 ROLES = ["manager", "qa", "administrator"]
@@ -56,10 +60,22 @@ def test_an_administrator_adds_users_and_a_demoted_one_loses_the_admin(as_role):
     assert User.objects.filter(username="new", is_staff=False, is_superuser=False).exists()
 
 
-def test_guessing_passwords_locks_the_name(client):
+def test_guessing_passwords_locks_the_name_until_an_administrator_lifts_that(client, as_role):
     User.objects.create_user("qa", password="right")
     for _ in range(10):
         client.post("/login/", {"username": "qa", "password": "wrong"})
     assertContains(
         client.post("/login/", {"username": "qa", "password": "right"}), "Too many attempts", status_code=429
     )
+    administrator, page = as_role("administrator"), "/admin/axes/accessattempt/"
+    assertContains(administrator.get(page), 'locked_out">Yes')
+    administrator.post(page, {"action": "unlock", "_selected_action": AccessAttempt.objects.get().pk})
+    assert client.post("/login/", {"username": "qa", "password": "right"}).status_code == 302
+
+
+def test_the_admins_index_leads_to_every_list_that_has_no_tab(as_role):
+    administrator = as_role("administrator")
+    index = administrator.get("/admin/")
+    for model in set(admin.site._registry) - {Camera, ModelVersion}:
+        assertContains(index, url := f"/admin/{model._meta.app_label}/{model._meta.model_name}/")
+        assert administrator.get(url, follow=True).status_code == 200
