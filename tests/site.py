@@ -35,9 +35,9 @@ def _migrated():
 
 
 class Site:
-    def __init__(self, folder, *serve_options, postgres_url=POSTGRES_URL, workers=1, **variables):
+    def __init__(self, folder, *serve_options, postgres_url=POSTGRES_URL, workers=1, backup=None, **variables):
         self.folder, self.serve_options, self.postgres_url, self.services = folder, serve_options, postgres_url, []
-        self.workers, [self.port] = workers, free_ports(1)
+        self.workers, self.backup, [self.port] = workers, backup, free_ports(1)
         self.url = f"http://127.0.0.1:{self.port}"
         self.database = f"knotline_test_{uuid.uuid4().hex}"
         own = {
@@ -52,6 +52,8 @@ class Site:
     def __enter__(self):
         self.create(migrated=self.postgres_url == POSTGRES_URL and not self.env["KNOTLINE_STORAGE_URL"])
         try:
+            if self.backup:
+                self.command("restore", self.backup)
             self.start()
         except BaseException:
             self.__exit__()
