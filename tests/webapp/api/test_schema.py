@@ -2,14 +2,14 @@
 
 import pytest
 import schemathesis
-from django.core import signals
 from django.core.wsgi import get_wsgi_application
-from django.db import close_old_connections
+from django.db import connection
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from tests.support import knotty_board
+from webapp.analytics.models import ReadToken
 from webapp.api.v1 import SCANS_PATH, api
 from workers.inspection import work
 
@@ -19,13 +19,10 @@ OPERATIONS = [
 
 
 @pytest.fixture
-def schema():
-    """As Django's test client does, this keeps requests from closing the connection that holds the test's data."""
-    for signal in (signals.request_started, signals.request_finished):
-        signal.disconnect(close_old_connections)
-    yield schemathesis.openapi.from_wsgi("/api/v1/openapi.json", get_wsgi_application())
-    for signal in (signals.request_started, signals.request_finished):
-        signal.connect(close_old_connections)
+def schema(monkeypatch):
+    # Or else each request would close the connection that holds the test's data.
+    monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
+    return schemathesis.openapi.from_wsgi("/api/v1/openapi.json", get_wsgi_application())
 
 
 @pytest.mark.parametrize(("method", "path"), OPERATIONS)
@@ -34,7 +31,8 @@ def test_no_request_gets_a_server_error(schema, camera, method, path):
     pk = int(camera.push(image, lot="L1").json()["board_url"].rpartition("/")[2])
     camera.http.post("/api/v1/lots", {"name": "L1"}, "application/json")
     work()
-    headers = {"Authorization": camera.http.defaults["HTTP_AUTHORIZATION"]}
+    reader = f"Bearer {ReadToken(name='reader').issue()}"
+    headers = {"Authorization": reader if "/statistics/" in path else camera.http.defaults["HTTP_AUTHORIZATION"]}
     statuses = set()
 
     @settings(max_examples=40, suppress_health_check=list(HealthCheck))
