@@ -50,10 +50,12 @@ def images() -> dict[str, bytes]:
 
 
 def archives(folder: Path, png: bytes) -> Iterator[Path]:
-    with zipfile.ZipFile(folder / "unpacks-to-2-GB.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        with archive.open("a.bmp", "w", force_zip64=True) as member:
-            for _ in range(2048):
-                member.write(bytes(2**20))
+    with (
+        zipfile.ZipFile(folder / "unpacks-to-2-GB.zip", "w", zipfile.ZIP_DEFLATED) as archive,
+        archive.open("a.bmp", "w", force_zip64=True) as member,
+    ):
+        for _ in range(2048):
+            member.write(bytes(2**20))
     with zipfile.ZipFile(folder / "too-many-files.zip", "w") as archive:
         for number in range(MAX_MEMBERS + 1):
             archive.writestr(f"{number}.jpg", b"")

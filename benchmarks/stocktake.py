@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import django
-from django.apps import apps
 from django.core.management import call_command
+from django.db.models import Sum
 
 
 class Sent(NamedTuple):
@@ -20,10 +20,10 @@ def take_stock(environment: Mapping[str, str], sent: Mapping[str, Sent]) -> list
     """What is wrong. Each board must equal the first that was sent of its design."""
     os.environ.update(environment)
     django.setup()
-    problems = list(_check_boards(sent))
+    problems = [*_check_boards(sent), *_check_counts(len(sent))]
     totals = _totals()
     call_command("rebuild_totals", verbosity=0)
-    if not totals or totals != _totals():
+    if totals != _totals():
         problems.append("The totals differ from a recount.")
     return problems
 
@@ -51,11 +51,15 @@ def _check_boards(sent: Mapping[str, Sent]) -> Iterator[str]:
             yield f"{name}: its stored scans are not what was sent"
 
 
+def _check_counts(boards: int) -> Iterator[str]:
+    from webapp.analytics.models import SUM_TABLES
+
+    for table in SUM_TABLES:
+        if (counted := table.objects.filter(defect_class="").aggregate(all=Sum("boards"))["all"]) != boards:
+            yield f"{table.__name__} counts {counted} of {boards} boards."
+
+
 def _totals() -> Counter[str]:
-    """Every row that counts boards, in whichever table."""
-    rows: Counter[str] = Counter()
-    for model in apps.get_app_config("analytics").get_models():
-        columns = [field.attname for field in model._meta.fields if field.concrete and field.name != "id"]
-        if "boards" in columns:
-            rows.update(repr((model, row)) for row in model._default_manager.exclude(boards=0).values(*columns))
-    return rows
+    from webapp.analytics.totals.ledger import TABLES
+
+    return Counter(repr((table, row)) for table in TABLES for row in table._default_manager.exclude(boards=0).values())
