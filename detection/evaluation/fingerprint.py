@@ -1,6 +1,7 @@
-"""Tells the same picture under another name, size or file type, so that reference images stay out of training."""
+"""Tells the same picture when it is renamed, resized or mirrored, so that reference images stay out of training."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import cv2
 import numpy as np
@@ -29,9 +30,10 @@ def find_twins(ours: Sequence[bytes], theirs: Sequence[bytes]) -> dict[int, int]
     """For each of our pictures that is among theirs, its place there. Blank pictures have no twins."""
     twins: dict[int, int] = {}
     others = _unit_rows(theirs)
-    for start in range(0, len(ours) if theirs else 0, _AT_ONCE):
+    for start, axes in product(range(0, len(ours) if theirs else 0, _AT_ONCE), ((), 1, 2, (1, 2))):
+        mirrored = np.flip(_unit_rows(ours[start : start + _AT_ONCE]).reshape(-1, _CELLS, _CELLS), axes)
         for other in range(0, len(others), 10 * _AT_ONCE):
-            alike = _unit_rows(ours[start : start + _AT_ONCE]) @ others[other : other + 10 * _AT_ONCE].T
+            alike = mirrored.reshape(-1, FINGERPRINT_BYTES) @ others[other : other + 10 * _AT_ONCE].T
             twins |= {start + at: other + alike[at].argmax() for at in np.flatnonzero(alike.max(1) >= _SAME_FROM)}
     return {int(at): int(twin) for at, twin in twins.items()}
 

@@ -10,6 +10,7 @@ from detection.errors import InputError
 from detection.evaluation.mapping import IGNORE
 from detection.imaging.scale import MAX_MM_PER_PX, MIN_MM_PER_PX, Scale
 from detection.labels.human_grades import read_human_grades
+from detection.sheets import MAX_BYTES
 from webapp.boards.models import AXIS_CHOICES, Board
 from webapp.boards.terms import terms_in_force
 from webapp.evaluation.models import Batch
@@ -17,8 +18,6 @@ from webapp.grades.models import RuleSetVersion
 from webapp.intake.forms import Measure
 from webapp.registry.models import ModelVersion
 from webapp.registry.versions import active_version
-
-_MAX_SHEET_BYTES = 50 * 2**20
 
 
 class PurposeForm(forms.ModelForm):
@@ -82,7 +81,7 @@ class ConfirmForm(PurposeForm):
     def clean_grades_file(self) -> dict[str, str]:
         file = self.cleaned_data["grades_file"]
         try:
-            return read_human_grades(file.read(_MAX_SHEET_BYTES + 1), file.name) if file else {}
+            return read_human_grades(file.read(MAX_BYTES + 1), file.name) if file else {}
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
 

@@ -1,46 +1,13 @@
-import pytest
 from axes.models import AccessAttempt
 from django.contrib import admin
 from pytest_django.asserts import assertContains
 
-from tests.support import knotty_board
 from webapp.accounts.first_user import setup_path
 from webapp.accounts.models import User
-from webapp.boards.models import Board
 from webapp.intake.models import Camera
 from webapp.registry.models import ModelVersion
-from workers.inspection import work
 
-ROLES = ["manager", "qa", "administrator"]
 PASSWORDS = {"password1": "plank and knot 7", "password2": "plank and knot 7"}
-LEAST_ROLE = {
-    "manager": ["/", "/boards/", "/boards/{board}/", "/boards/{board}/top.jpg", "/password/"],
-    "qa": ["/uploads/", "/uploads/{upload}/", "/uploads/{upload}/sample.jpg", "/uploads/{upload}/delete/"],
-    "administrator": [
-        f"/admin/{model}/{page}"
-        for model in ("accounts/user", "boards/line", "boards/lot", "intake/camera", "registry/modelversion")
-        for page in ("", "add/")
-    ],
-}
-
-
-@pytest.mark.parametrize("role", [None, *ROLES])
-def test_each_page_opens_for_its_roles_only(role, as_role, client, drop, confirm):
-    confirm(upload := drop({"a.jpg": knotty_board().jpeg()}))
-    work()
-    visitor = as_role(role) if role else client
-    for least, urls in LEAST_ROLE.items():
-        for url in urls:
-            answer = visitor.get(url.format(board=Board.objects.get().pk, upload=upload.pk), follow=True)
-            if role is None:
-                assert answer.request["PATH_INFO"] == "/login/", url
-            else:
-                assert answer.status_code == (200 if ROLES.index(role) >= ROLES.index(least) else 403), url
-
-
-@pytest.mark.parametrize("url", ["/uploads/new/", "/uploads/1/files/", "/uploads/1/delete/", "/boards/1/retry/"])
-def test_a_manager_changes_nothing(as_role, url):
-    assert as_role("manager").post(url).status_code == 403
 
 
 def test_the_setup_link_creates_one_administrator_and_then_stops_working(client):

@@ -154,7 +154,8 @@ def test_reference_images_are_refused_as_training_data_under_any_name(administra
     files = labelled_boards(0, 1)
     reference = add_batch(files, name="Held out")
     pixels = cv2.imdecode(np.frombuffer(files["images/B1.jpg"], np.uint8), cv2.IMREAD_COLOR)
-    copy = {"images/other.png": encoded(cv2.resize(pixels, (320, 640))), "labels/other.txt": files["labels/B1.txt"]}
+    mirrored = encoded(cv2.resize(pixels[:, ::-1], (320, 640)))
+    copy = {"images/other.png": mirrored, "labels/other.txt": files["labels/B1.txt"]}
     training = add_batch(labelled_boards(2, 3) | copy, purpose="training")
     asked = {"parent": active_version().pk, "minutes": 1, "name": "tuned"}
     assertContains(administrator.post("/admin/models/fine-tune/", asked | {"batches": reference.pk}), "never are")
