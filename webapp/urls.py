@@ -32,7 +32,7 @@ urlpatterns = [
         name="password",
     ),
     path("setup/<str:token>/", accounts.setup, name="setup"),
-    path("admin/login/", accounts.admin_login),
+    path("admin/login/", accounts.admin_login, name="admin-login"),
     path("admin/", admin.site.urls),
     path("api/v1/", api_urls()),
     path("healthz", healthz, name="healthz"),

@@ -3,14 +3,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from detection.synthetic import SCALE
+from tests.tour import run_waiting_tasks
 from webapp.accounts.models import User
 from webapp.grades.presets import store_presets
 from webapp.intake.cameras import add_camera
 from webapp.intake.models import Upload
 from webapp.registry.versions import store_bundled_models
-from webapp.tasks import queue
-from webapp.tasks.models import Task
-from workers.tasks import run_task
 
 
 @pytest.fixture(scope="session")
@@ -73,16 +71,7 @@ def camera():
 
 @pytest.fixture
 def run_tasks():
-    """Runs the waiting tasks here and now, and returns them as they ended."""
-
-    def run():
-        ended = []
-        while task := queue.claim(Task.Lane.values):
-            run_task(task)
-            ended.append(Task.objects.get(pk=task.pk))
-        return ended
-
-    return run
+    return run_waiting_tasks
 
 
 @pytest.fixture
