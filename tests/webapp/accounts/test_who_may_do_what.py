@@ -38,7 +38,7 @@ WHO_MAY = [  # by the URL's name
     (set(), "unchangeable"),
 ]
 ALLOWED = {name: callers for callers, names in WHO_MAY for name in names.split()}
-UNCHANGEABLE = r"(audit_entry|registry_\w+|notices_delivery)_(add|change|delete)|mill_mill_(add|delete)|axes_\w+_add"
+UNCHANGEABLE = r"(audit_entry|registry_\w+|notices_delivery|axes_\w+)_(add|change|delete)|mill_mill_(add|delete)"
 SIGNPOSTS = ("/admin/login/", "/admin/logout/", "/admin/autocomplete/")  # they only send a caller elsewhere, or away
 PARTS = {"format": "csv", "side": "top", "app_label": "boards", "table": "summary"}
 
