@@ -4,6 +4,7 @@ import ftplib
 import http.client
 import io
 import json
+import ssl
 import subprocess
 import time
 from urllib.parse import quote
@@ -13,7 +14,7 @@ import pytest
 from detection.imaging.decode import MAX_BYTES
 from tests.services import free_ports, wait_for
 from tests.site import Site
-from tests.support import knotty_board
+from tests.support import encoded, knotty_board
 
 FRAMES = knotty_board().frames()
 CAMERAS = """
@@ -82,6 +83,19 @@ def test_curl_over_ftp_gives_the_same_board_as_http(mill, tmp_path, way):
     subprocess.run(["curl", "-sS", "--noproxy", "*", *options.get(way, []), *files], cwd=tmp_path, check=True)
     (board_url,) = boards_named(mill, way)  # at once, since the files were acknowledged
     assert result(mill.finished(board_url)) == mill.over_http
+
+
+def test_a_large_file_over_tls_arrives_whole_from_a_client_that_hangs_up_without_reading(mill):
+    """As curl and lftp do."""
+    data = encoded(knotty_board().pixels, ".bmp")
+    with ftplib.FTP_TLS(context=ssl.create_default_context(cafile=mill.folder / "ftp.pem"), timeout=60) as session:
+        session.connect("127.0.0.1", mill.ftp_port)
+        session.login("top camera", mill.token)
+        session.prot_p()
+        for _ in range(5):
+            with session.transfercmd("STOR large.bmp") as transfer:
+                transfer.sendall(data)
+            assert session.getresp() == "226 Received."
 
 
 def test_a_slow_copy_into_a_watched_folder_gives_the_same_board_as_http(mill):

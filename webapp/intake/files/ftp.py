@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import close_old_connections, connection
+from OpenSSL import SSL
 from pyftpdlib.handlers import DTPHandler, FTPHandler, TLS_DTPHandler, TLS_FTPHandler
 from pyftpdlib.servers import ThreadedFTPServer
 
@@ -132,6 +133,19 @@ class _Session(FTPHandler):
         return None
 
 
+def _tls_context(pem_file: str) -> SSL.Context:
+    """Not TLS 1.3, whose server sends tickets after the handshake.
+
+    A client that hangs up without reading them resets the connection, and the end of its file is lost.
+    """
+    context = SSL.Context(SSL.TLS_SERVER_METHOD)
+    context.set_min_proto_version(SSL.TLS1_2_VERSION)
+    context.set_max_proto_version(SSL.TLS1_2_VERSION)
+    context.use_certificate_chain_file(pem_file)
+    context.use_privatekey_file(pem_file)
+    return context
+
+
 def ftp_server(listening: socket.socket) -> ThreadedFTPServer:
     """With a certificate, each camera may ask for TLS. Each session has a thread, since storing a scan blocks."""
     ports = [int(port) for port in settings.FTP_DATA_PORTS.split("-") if port]
@@ -140,7 +154,7 @@ def ftp_server(listening: socket.socket) -> ThreadedFTPServer:
     options: dict[str, Any] = {
         "dtp_handler": type("Transfer", (_Transfer, TLS_DTPHandler), {}) if secure else _Transfer,
         "proto_cmds": {name: about for name, about in bases[-1].proto_cmds.items() if name not in _UNSUPPORTED},
-        "certfile": settings.FTP_CERTIFICATE,
+        "ssl_context": _tls_context(settings.FTP_CERTIFICATE) if secure else None,
         "masquerade_address": socket.gethostbyname(settings.FTP_ADDRESS) if settings.FTP_ADDRESS else None,
         "passive_ports": range(ports[0], ports[1] + 1) if ports else None,
     }
