@@ -177,5 +177,5 @@ def test_only_a_live_token_may_push(camera, client, as_role):
     for stranger in (client, administrator):
         for headers in ({}, {"Authorization": "Bearer "}, {"Authorization": "Bearer guess"}):
             assert stranger.post("/api/v1/scans", b"x", "image/jpeg", headers=headers).status_code == 401
-    administrator.post("/admin/intake/camera/", {"action": "revoke", "_selected_action": camera.camera.pk})
+    administrator.post(f"/admin/cameras/{camera.camera.pk}/token/", {"revoke": ""})
     assert camera.push(knotty_board().jpeg()).status_code == 401

@@ -93,3 +93,10 @@ def test_a_pattern_is_tried_before_it_is_saved(administrator, camera):
     assert Camera.objects.get().name_pattern == ""
     administrator.post(page + "set-up/", form)
     assert Camera.objects.get().name_pattern == "{lot}-{board}"
+
+
+def test_a_deleted_camera_leaves_its_boards_and_can_push_no_more(administrator, camera):
+    camera.push(knotty_board().jpeg())
+    answer = administrator.post(f"/admin/intake/camera/{camera.camera.pk}/delete/", {"post": "yes"}, follow=True)
+    assert "Its boards and scans are kept" in answer.text and Board.objects.get().sides.get().scans.get().file
+    assert camera.push(knotty_board(2).jpeg()).status_code == 401
