@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.urls import reverse
@@ -13,7 +13,7 @@ from detection.classes import describe
 from webapp.analytics.figures.rates import class_rates
 from webapp.analytics.models import CountedBoard
 from webapp.analytics.shifts import DAY
-from webapp.analytics.stats.control import BASELINE_DAYS, WINDOW, Usual, is_alarming, is_calm
+from webapp.analytics.stats.control import BASELINE_DAYS, WINDOW, Counts, Usual, baseline, is_alarming, is_calm
 from webapp.analytics.totals import findings
 from webapp.analytics.totals.reading import Scope, add_up
 from webapp.boards.filters import measured_classes
@@ -24,7 +24,6 @@ from webapp.notices.alerts import set_alert
 
 _IDLE = timedelta(hours=2)  # a line with no board in so long has nothing new to judge
 _LEAST_BOARDS = 100
-Counts = dict[tuple[datetime, int], tuple[int, int]]  # hits and boards, by hour and lot
 
 
 class Watched(NamedTuple):
@@ -68,23 +67,8 @@ def _judge(kind: str, key: str, line: Line, watched: list[Watched], url: str) ->
 
 
 def _watch(what: str, latest: list[bool], before: Counts) -> list[Watched]:
-    usual = Usual.of(*_groups(before))
+    usual = baseline(before)
     return [Watched(what, sum(latest), len(latest), usual)] if usual and len(latest) >= _LEAST_BOARDS else []
-
-
-def _groups(counts: Counts) -> tuple[list[int], list[int]]:
-    """Joins a lot's hours into groups at least as large as the window, and so as likely to differ from each other."""
-    hits: list[int] = []
-    boards: list[int] = []
-    filling = None
-    for (_, lot_id), (its_hits, its_boards) in sorted(counts.items(), key=lambda item: item[0][::-1]):
-        if filling != lot_id or boards[-1] >= WINDOW:
-            filling = lot_id
-            hits.append(0)
-            boards.append(0)
-        hits[-1] += its_hits
-        boards[-1] += its_boards
-    return hits, boards
 
 
 def _classes(latest: list[Any], before: Scope) -> Iterator[tuple[str, list[Watched]]]:

@@ -47,7 +47,7 @@ def _send(everything: View, stints: list[Stint]) -> None:
     boards = summary.sums(view)["boards"]
     if not boards:
         return
-    tables = [summary.side_by_side(everything, stints), grades.mix(view), costs.reasons(view), defects.classes(view)]
+    tables = [summary.side_by_side(everything, stints), grades.mix(view), costs.losses(view), defects.classes(view)]
     context = {
         "stint": stints[0],
         "panels": [Panel("", table) for table in tables if table.rows],

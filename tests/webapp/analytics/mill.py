@@ -1,12 +1,14 @@
 """A mill at work. Boards take the real way through the site, but their defects are drawn by lot instead of detected."""
 
 import random
+from collections import Counter
 from contextlib import suppress
 from datetime import time, timedelta
 
 import numpy as np
 from django.apps import apps
 from django.db import transaction
+from django.db.models import Count, Sum
 from django.utils import timezone
 
 from detection.errors import InputError
@@ -16,14 +18,16 @@ from detection.synthetic import SCALE
 from tests.support import boxes, encoded
 from webapp.accounts.models import User
 from webapp.analytics.models import Shift
-from webapp.analytics.totals import recounting
+from webapp.analytics.totals import rebuild, recounting
 from webapp.analytics.totals.ledger import key_names
-from webapp.boards.models import Board, Lot
+from webapp.analytics.totals.reading import Scope, add_up, total
+from webapp.boards.models import Board, Defect, Lot
 from webapp.boards.results import regrade
 from webapp.boards.terms import own_terms
 from webapp.grades.models import PriceListVersion, RuleSetVersion
-from webapp.intake import jobs
+from webapp.intake import jobs, uploads
 from webapp.intake.cameras import add_camera
+from webapp.intake.models import Upload
 from webapp.intake.receive import Address, receive_scan
 from webapp.mill.models import Mill
 from webapp.registry.versions import active_version
@@ -88,7 +92,7 @@ class Sawmill:
         """Every board that waits."""
         while job := jobs.claim():
             by = version or job.model_version or active_version()
-            sides = jobs.stale_sides(job.board, by)
+            sides = [side for board in Board.objects.filter(pk=job.pk) for side in jobs.stale_sides(board, by)]
             jobs.finish(job, by, [(side, outcome or self.outcome()) for side in sides])
 
     def fill(self, boards):
@@ -97,9 +101,11 @@ class Sawmill:
         self.inspect()
 
     def do_anything(self):
-        """An arrival, a repeat, an inspection or a second one, a correction, an override, a regrade or a lot's edit."""
+        """One of the things that change what is counted."""
         rng, ids = self.rng, list(Board.objects.order_by("pk").values_list("pk", flat=True))
-        event = rng.choice(["arrive", "inspect"] * 3 + ["repeat", "again", "correct", "override", "regrade", "lot"])
+        event = rng.choice(
+            ["arrive", "inspect"] * 3 + ["repeat", "again", "correct", "override", "regrade", "lot", "delete"]
+        )
         if event == "arrive" or not ids:
             self.scan_any(rng.choice("ABCDEFGH"))
         elif event == "inspect":
@@ -111,6 +117,11 @@ class Sawmill:
             self.scan(name, image=image)
         elif event == "again":
             jobs.retry(rng.choice(ids))
+        elif event == "delete":
+            self.scan_any(name := f"Uploaded {rng.random()}")
+            Board.objects.filter(name=name).update(upload=(upload := Upload.objects.create()))
+            self.inspect()
+            uploads.delete(upload.pk)
         elif event == "lot":
             Lot.objects.filter(name=rng.choice(["S1", "S2"])).update(supplier=rng.choice([NORTH, SOUTH, ""]))
         elif board := Board.objects.filter(pk=rng.choice(ids), rule_set__isnull=False).first():
@@ -136,3 +147,22 @@ class Sawmill:
 
 def found(defects, complete=True):
     return InspectedSide(Layout(length_mm=2400, width_mm=150, complete=complete, stretches=[]), defects)
+
+
+def boards_by(*keys):
+    return {key: sums["boards"] for key, sums in add_up(Scope(), keys).items()}
+
+
+def assert_the_totals_match_the_rows():
+    """By plain queries on the boards, and then in every column by a recount."""
+    counted = Board.objects.filter(rule_set__isnull=False)
+    rows = counted.values_list("scanned_at", "lot__supplier", "grade")
+    expected = Counter((timezone.localdate(at), supplier or "", grade) for at, supplier, grade in rows)
+    assert boards_by("day", "supplier", "grade") == expected != {}
+    assert total(Scope(), ["value_cents"])["value_cents"] == counted.aggregate(all=Sum("value_cents", default=0))["all"]
+    found = Defect.objects.values_list("defect_class").order_by()
+    for name, defects, boards in found.annotate(Count("pk"), Count("side__board", distinct=True)):
+        assert total(Scope(defect=name), ["defects"]) == {"defects": defects, "boards": boards}
+    kept = stored_totals()
+    rebuild()
+    assert kept == stored_totals()

@@ -1,48 +1,36 @@
-from collections import Counter
 from datetime import date, timedelta
 
 import pytest
-from django.db.models import Count, Sum
 from django.utils import timezone
 
-from tests.support import knotty_board
-from tests.webapp.analytics.mill import NORTH, add_shifts, stored_totals
-from webapp.analytics.totals import catch_up, rebuild, recount
-from webapp.analytics.totals.reading import Scope, add_up, total
-from webapp.boards.models import Board, Defect, Lot
-from webapp.intake import uploads
-
-
-def by(*keys):
-    return {key: sums["boards"] for key, sums in add_up(Scope(), keys).items()}
-
-
-def assert_the_totals_match_the_rows():
-    """By plain queries on the boards, and then in every column by a recount."""
-    counted = Board.objects.filter(rule_set__isnull=False)
-    rows = counted.values_list("scanned_at", "lot__supplier", "grade")
-    expected = Counter((timezone.localdate(at), supplier or "", grade) for at, supplier, grade in rows)
-    assert by("day", "supplier", "grade") == expected != {}
-    assert total(Scope(), ["value_cents"])["value_cents"] == counted.aggregate(all=Sum("value_cents", default=0))["all"]
-    found = Defect.objects.values_list("defect_class").order_by()
-    for name, defects, boards in found.annotate(Count("pk"), Count("side__board", distinct=True)):
-        assert total(Scope(defect=name), ["defects"]) == {"defects": defects, "boards": boards}
-    kept = stored_totals()
-    rebuild()
-    assert kept == stored_totals()
+from tests.site import Site
+from tests.webapp.analytics.mill import NORTH, add_shifts, assert_the_totals_match_the_rows, boards_by
+from webapp.analytics.totals import catch_up, recount
+from webapp.analytics.totals.reading import Scope, total
+from webapp.boards.models import Board, Lot
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_totals_equal_a_recount_after_any_mix_of_events(mill, drop, confirm, seed):
+def test_the_totals_equal_a_recount_after_any_mix_of_events(mill, seed):
     add_shifts()
     mill.rng.seed(seed)
-    for round in range(2):
-        confirm(upload := drop({"a.jpg": knotty_board().jpeg()}), lot=f"U{round}")
+    for _ in range(2):
         for _ in range(50):
             mill.do_anything()
-        uploads.delete(upload.pk)
         catch_up()
         assert_the_totals_match_the_rows()
+
+
+def test_so_they_do_with_concurrent_workers_and_after_an_upgrade(tmp_path):
+    """In a process and a database of its own, because these transactions must really commit."""
+    site = Site(tmp_path)
+    site.create(migrated=True)
+    try:
+        story = site.spawn("shell", "--no-imports", "-c", "from tests.webapp.analytics import crowd; crowd.run()")
+        assert story.process.wait() == 0, site.log
+    finally:
+        site.kill()
+        site.drop()
 
 
 def test_a_lots_boards_move_to_its_new_supplier(mill):
@@ -50,7 +38,7 @@ def test_a_lots_boards_move_to_its_new_supplier(mill):
     Lot.objects.filter(name="S1").update(supplier=NORTH, species="Oak")
     catch_up()
     boards = Board.objects.filter(lot__name="S1", rule_set__isnull=False).count()
-    assert by("supplier", "species")[NORTH, "Oak"] == boards > 0
+    assert boards_by("supplier", "species")[NORTH, "Oak"] == boards > 0
     assert_the_totals_match_the_rows()
 
 
@@ -65,7 +53,7 @@ def test_a_long_recount_is_one_task_and_the_pages_say_so(manager, mill, run_task
     mill.fill(3)
 
     assert [task.state for task in run_tasks()] == ["done"]
-    assert len(by("shift_id")) == 3
+    assert len(boards_by("shift_id")) == 3
     assert "Counting past boards again" not in manager.get("/").text
     assert_the_totals_match_the_rows()
 
@@ -73,10 +61,10 @@ def test_a_long_recount_is_one_task_and_the_pages_say_so(manager, mill, run_task
 def test_days_are_counted_again_when_the_time_zone_changes(mill, settings):
     mill.scan("B1", at=timezone.now().replace(2024, 10, 26, 22, 20))
     mill.inspect()
-    assert by("day") == {(date(2024, 10, 27),): 1}
+    assert boards_by("day") == {(date(2024, 10, 27),): 1}
     settings.TIME_ZONE = "UTC"
     catch_up()
-    assert by("day") == {(date(2024, 10, 26),): 1}
+    assert boards_by("day") == {(date(2024, 10, 26),): 1}
 
 
 def test_any_span_of_days_adds_up_from_months_and_days(mill):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
-from functools import cached_property, wraps
+from functools import cached_property, lru_cache, wraps
 from typing import Any, Self, TypeVar
 from urllib.parse import urlencode
 
@@ -27,6 +27,12 @@ def _between(start: datetime, end: datetime) -> dict[str, str]:
     return {"since": start.isoformat(), "until": end.isoformat()}
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _parameter(name: str, value: Any) -> str:
+    """A chart has a link for each of its thousand points, and they repeat the same few values."""
+    return urlencode({name: value})
+
+
 @dataclass
 class View:
     scope: Scope
@@ -40,8 +46,8 @@ class View:
 
     def link(self, **more: Any) -> str:
         """To the list of these boards, narrowed further. None takes a filter away."""
-        filters = {name: value for name, value in (self.filters | more).items() if value is not None}
-        return f"{self._list_path}?{urlencode(filters)}"
+        filters = [_parameter(name, value) for name, value in (self.filters | more).items() if value is not None]
+        return f"{self._list_path}?{'&'.join(filters)}"
 
     def during(self, start: datetime, end: datetime) -> Self:
         filters = {name: value for name, value in self.filters.items() if name not in _TIME_FILTERS}

@@ -64,6 +64,9 @@ class HourLotSums(Totals, ByLot, Sums):
     pk = _key("supplier", "lot_id", "hour")
     hour = models.DateTimeField()  # a shift that begins or ends inside an hour cuts it in two
 
+    class Meta:
+        indexes = (models.Index(fields=("lot_id",), name="hours_by_lot"),)
+
 
 class MonthSupplierBins(Totals, BySupplier, Bins):
     span = "month"

@@ -48,6 +48,8 @@ def overview(request: HttpRequest, view: View) -> Context:
 def now(request: HttpRequest, view: View) -> Context:
     stints = summary.latest_shifts(view)
     context = {"wall": "wall" in request.GET, "has_shifts": Shift.objects.exists(), "updated": timezone.now()}
+    if context["wall"] and request.session.get("on_wall") != (today := str(timezone.localdate())):
+        request.session["on_wall"] = today  # a session that changes is renewed, so the screen stays logged in
     if not stints:
         return context
     this, last = [*summary.side_by_side(view, stints).rows, None][:2]

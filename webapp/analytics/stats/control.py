@@ -3,7 +3,7 @@
 On the arcsine scale a share of n boards has the variance 1/(4n), whatever the share. Lots add a variance of their own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -62,6 +62,22 @@ CHECK_SECONDS = 15
 BASELINE_DAYS = 14
 _ALERT_SIGMAS, _CALM_SIGMAS = 4, 2
 _ODDS_RATIO = 2  # many boards make even a trifling rise certain, and nobody should be called for that
+Counts = Mapping[tuple[Any, int], tuple[int, int]]  # hits and boards, by hour and lot
+
+
+def baseline(counts: Counts) -> Usual | None:
+    """Joins a lot's hours into groups at least as large as the window, and so as likely to differ from each other."""
+    hits: list[int] = []
+    boards: list[int] = []
+    filling = None
+    for (_, lot_id), (its_hits, its_boards) in sorted(counts.items(), key=lambda item: item[0][::-1]):
+        if filling != lot_id or boards[-1] >= WINDOW:
+            filling = lot_id
+            hits.append(0)
+            boards.append(0)
+        hits[-1] += its_hits
+        boards[-1] += its_boards
+    return Usual.of(hits, boards)
 
 
 def is_alarming(usual: Usual, hits: ArrayLike, boards: int) -> NDArray[np.bool_]:

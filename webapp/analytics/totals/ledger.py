@@ -20,7 +20,7 @@ from webapp.boards.models import Board
 Table = type[models.Model]
 Entry = tuple[Sequence[Table], str, dict[str, int]]  # where to add, under which class, and what
 TABLES: tuple[Table, ...] = (*SUM_TABLES, *BIN_TABLES, *REASON_TABLES, CountedLot)
-CHUNK = 500
+CHUNK = 200
 _LOCK = 0x6B6E6F74  # any number that nothing else in the database locks
 _MAX_PARAMETERS = 30_000
 

@@ -14,9 +14,11 @@ from webapp.analytics.totals import ledger
 from webapp.boards.models import Board, Lot
 from webapp.tasks import queue
 from webapp.tasks.models import Task
+from webapp.tasks.pacing import resting_afterwards
 
 KIND = "recount"
 AT_ONCE = 2000  # so many boards take a second or two, and more go to a background task
+_QUICKLY = 100_000  # more would hold up the tasks that people wait for
 
 
 def catch_up() -> None:
@@ -26,7 +28,8 @@ def catch_up() -> None:
         with transaction.atomic():
             ledger.lock()
             if not running():
-                queue.start(KIND, "Counting past boards again; the figures are not complete until this ends")
+                title = "Counting past boards again; the figures are not complete until this ends"
+                queue.start(KIND, title, slow=behind > _QUICKLY)
     elif behind:
         recount()
 
@@ -47,7 +50,7 @@ def recount(progress: Callable[[float], None] = lambda share_done: None) -> None
         for lot in lots:
             ids = list(_boards_of(lot).order_by("-pk").values_list("pk", flat=True))
             for start in range(0, len(ids), ledger.CHUNK):
-                with transaction.atomic():
+                with resting_afterwards(), transaction.atomic():
                     chunk = Board.objects.filter(pk__in=ids[start : start + ledger.CHUNK]).order_by("pk")
                     ledger.count(boards := list(chunk.select_for_update(no_key=True)), +1)
                 done += len(boards)

@@ -1,9 +1,8 @@
 """Grades the boards of a preview again for good, and keeps what changed."""
 
-import time
 from collections.abc import Callable
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from detection.errors import InputError
@@ -18,8 +17,7 @@ from webapp.grades.what_if.tally import Tally, count_outcomes
 from webapp.grades.what_if.terms import TriedTerms, reason_for
 from webapp.intake.jobs import locked_board
 from webapp.tasks import queue
-
-_SQLITE_REST = 0.5  # of the time for which a board held the database
+from webapp.tasks.pacing import resting_afterwards
 
 
 @transaction.atomic
@@ -46,12 +44,10 @@ def apply(what_if: WhatIf, progress: Callable[[float], None]) -> None:
     done = total - waiting.count()
     while chunk := list(waiting.filter(board_id__gt=last).values_list("board_id", flat=True)[:CHUNK]):
         for last in chunk:
-            started = time.monotonic()
-            _apply_to_board(what_if, last, terms)
+            with resting_afterwards():
+                _apply_to_board(what_if, last, terms)
             done += 1
             progress(done / total)
-            if connection.vendor == "sqlite":  # its writers poll instead of queueing, so cameras need gaps to get in
-                time.sleep(_SQLITE_REST * (time.monotonic() - started))
     _finish(what_if)
 
 
