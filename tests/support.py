@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from detection.geometry import Defects, box_corners
-from detection.synthetic import SCALE, Wood, generate
+from detection.synthetic import Wood, generate
 
 ROOT = Path(__file__).parent.parent
 REAL_DATA = ROOT.parent / "shared" / "data"
@@ -61,8 +61,7 @@ def labelled_boards(*seeds, names=("dead_knot", "live_knot", "knot_with_crack", 
     order = ["dead_knot", "live_knot", "knot_with_crack", "missing_knot"]
     for seed in seeds:
         board = generate(seed, Wood(600, knots_per_m=8, dead_share=0.5, cracks_per_m=0, resin_per_m=0, pith_chance=0))
-        corners_px = (board.defects.corners_mm + board.origin_mm)[..., ::-1] / [SCALE.x, SCALE.y]
-        rows = zip(board.defects.classes, (corners_px / board.pixels.shape[1::-1]).reshape(-1, 8), strict=True)
+        rows = zip(board.defects.classes, board.outlines().reshape(-1, 8), strict=True)
         files[f"images/B{seed}.jpg"] = board.jpeg()
         files[f"labels/B{seed}.txt"] = "\n".join(f"{order.index(name)} {' '.join(map(str, row))}" for name, row in rows)
     return files

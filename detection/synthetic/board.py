@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
+from numpy.typing import NDArray
 
 from detection.geometry import Defects
 from detection.imaging.decode import Pixels
@@ -20,6 +22,11 @@ class GeneratedBoard:
     width_mm: float
     defects: Defects  # x from the wood's top end in the image, y from its left edge
     origin_mm: tuple[float, float]  # that corner in the image: along, across
+
+    def outlines(self) -> NDArray[np.float64]:
+        """Each defect's corners as shares of the image's width and height, as labels have them."""
+        corners_px = (self.defects.corners_mm + self.origin_mm)[..., ::-1] / [self.scale.x, self.scale.y]
+        return np.asarray(corners_px / self.pixels.shape[1::-1])
 
     def jpeg(self) -> bytes:
         return _encoded(self.pixels)
