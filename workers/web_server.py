@@ -1,10 +1,12 @@
 """The HTTP server that `serve` runs."""
 
+import gc
 import socket
 from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
@@ -28,6 +30,13 @@ class _Channel(HTTPChannel):
     parser_class = _Parser
 
 
+def settle_memory() -> None:
+    """Loads the site's code, and hides it from the garbage collector, whose full rounds would stall a page."""
+    reverse("overview")
+    gc.collect()
+    gc.freeze()
+
+
 def web_server(listening: socket.socket) -> Any:
     server: Any = create_server(
         get_wsgi_application(),
@@ -41,4 +50,5 @@ def web_server(listening: socket.socket) -> Any:
         asyncore_use_poll=True,
     )
     server.channel_class = _Channel
+    settle_memory()
     return server
