@@ -82,6 +82,7 @@ def load(boards: int, terms: Any) -> None:
 def run(boards: int) -> None:
     from django.db import connection
     from django.http import QueryDict
+    from django.test import Client
 
     from detection.grading import edited
     from webapp.accounts.models import User
@@ -103,11 +104,16 @@ def run(boards: int) -> None:
     what_if = WhatIf(rule_set=tried)
     chosen = scope.graded_boards(QueryDict())
     assert chosen.is_valid()
-    preview.start(what_if, chosen, User.objects.create(username="benchmark"))
+    user = User.objects.create(username="benchmark")
+    preview.start(what_if, chosen, user)
 
     started, cpu_started = time.perf_counter(), time.process_time()
     with tqdm(desc="What-if", total=100) as bar:
-        preview.preview(what_if, lambda share_done: bar.update(int(share_done * 100) - bar.n))
+
+        def show(share_done: float) -> None:
+            bar.update(int(share_done * 100) - bar.n)
+
+        preview.preview(what_if, show)
     took, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     tally = Tally(WhatIf.objects.get())
     matrix = tally.matrix()
@@ -116,6 +122,13 @@ def run(boards: int) -> None:
         f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB. {tally.moved:,} change grade; "
         f"after: {dict(zip(matrix['columns'], matrix['totals'], strict=True))}"
     )
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(user)
+    client.get("/what-if/")  # loads the views and templates
+    for page in (what_if.get_absolute_url(), f"{what_if.get_absolute_url()}boards/"):
+        started, cpu_started = time.perf_counter(), time.process_time()
+        assert client.get(page).status_code == 200
+        print(f"{page}: {time.perf_counter() - started:.2f} s ({time.process_time() - cpu_started:.2f} s of CPU)")
     connection.close()
 
 
