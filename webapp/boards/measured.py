@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from django.db.models import Aggregate, TextField
@@ -60,7 +60,7 @@ def _sides(board_pks: list[int]) -> defaultdict[int, dict[SideName, InspectedSid
     sides: defaultdict[int, dict[SideName, InspectedSide]] = defaultdict(dict)
     for pk, board_pk, name, length_mm, width_mm, complete in rows:
         layout = Layout(length_mm=length_mm, width_mm=width_mm, complete=complete, stretches=[])
-        sides[board_pk][name] = InspectedSide(layout, defects.get(pk) or Defects.of())
+        sides[board_pk][cast(SideName, name)] = InspectedSide(layout, defects.get(pk) or Defects.of())
     return sides
 
 

@@ -40,6 +40,6 @@ def as_query(chosen: BoardFilter) -> str:
 def in_words(chosen: BoardFilter) -> str:
     """Of valid filters, with those that only links set."""
     form = chosen.form
-    values = form.chosen | {"rules": RuleSetVersion.objects.filter(pk=form.chosen.get("rules")).first()}
+    values = form.chosen | {"rules": RuleSetVersion.objects.filter(pk=form.chosen.get("rules", 0)).first()}
     hidden = [f"{field.label} {values[field.name]}" for field in form.hidden_fields() if values.get(field.name)]
     return ", ".join(filter(None, [form.in_words(), *hidden])) or "All boards"

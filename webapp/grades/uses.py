@@ -46,7 +46,8 @@ def uses_of(versions: Collection[AnyVersion]) -> list[Use]:
     named = {f"{model.field}__in": versions}
     lots = Lot.objects.filter(**named)
     newest = list(lots[:_LOTS_NAMED])
-    uses = [whole_mill()] * (usual(model) in versions) + [use_by(at) for at in (*Line.objects.filter(**named), *newest)]
+    owners: list[Line | Lot] = [*Line.objects.filter(**named), *newest]
+    uses = [whole_mill()] * (usual(model) in versions) + list(map(use_by, owners))
     older = lots.filter(pk__lt=newest[-1].pk) if newest else lots
     if number := older.count():
         uses.append(Use("older-lots", f"{number:,} older lot{'s' * (number > 1)}", older))
@@ -55,7 +56,7 @@ def uses_of(versions: Collection[AnyVersion]) -> list[Use]:
 
 def superseded(version: AnyVersion) -> list[AnyVersion]:
     """The versions whose place it may take: its earlier ones, or the one that it is a copy of."""
-    earlier = list(type(version).objects.filter(name=version.name, version__lt=version.version))
+    earlier: list[Any] = list(type(version).objects.filter(name=version.name, version__lt=version.version))
     return earlier or ([version.based_on] if version.based_on else [])
 
 

@@ -1,6 +1,7 @@
 """Saves what was typed in an editor as a new version."""
 
 from itertools import count
+from typing import cast
 
 from django.db import transaction
 from django.utils.text import slugify
@@ -63,7 +64,7 @@ def _new_name(draft: Draft) -> str:
 def _described(version: AnyVersion) -> str:
     if version.based_on is None:
         return f"Saved the {version.noun} {version}."
-    found = differences(version.based_on, version)
+    found = differences(cast(AnyVersion, version.based_on), version)
     listed = [f"{what}: {old} → {new}" for what, old, new in found[:_DIFFERENCES_LOGGED]]
     more = [f"and {len(found) - len(listed)} more"] if len(found) > len(listed) else []
     return f"Saved the {version.noun} {version}, from {version.based_on}. {'; '.join(listed + more)}".strip()

@@ -38,6 +38,13 @@ def gain(cents: int, money: Unit) -> str:
 
 
 @register.filter
+def value_change(outcome: Outcome, money: Unit) -> str:
+    return " → ".join(
+        "none" if cents is None else money.text(cents) for cents in (outcome.old_cents, outcome.new_cents)
+    )
+
+
+@register.filter
 def applied_changes(board: Board) -> list[Outcome]:
     changed = Outcome.objects.filter(board=board).exclude(applied_at=None).changed()
     return list(changed.select_related("what_if", "old_rule_set").defer("what_if__tally").order_by("-applied_at"))

@@ -29,7 +29,7 @@ _BOARDS_SHOWN = 20
 class _Millimetres(forms.FloatField):
     widget = forms.TextInput(attrs={"inputmode": "decimal"})
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         try:
             return parse_number(value) if value else None
         except InputError as error:

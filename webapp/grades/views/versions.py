@@ -45,7 +45,7 @@ def _is_behind(newest: AnyVersion) -> bool:
 def version_page(request: HttpRequest, model: type[AnyVersion], pk: int) -> HttpResponse:
     version: Any = get_object_or_404(model, pk=pk)
     history = list(model.objects.filter(name=version.name))
-    before = version.based_on or next((other for other in history if other.version < version.version), None)
+    before: Any = version.based_on or next((other for other in history if other.version < version.version), None)
     offers = version == history[0] and (version.version > 1 or "saved" in request.GET)
     context = {
         "version": version,

@@ -20,7 +20,7 @@ def count_outcomes(what_if: WhatIf) -> list[dict[str, Any]]:
         cents_compared=Sum("old_cents", filter=_BOTH_PRICED, default=0),
         cents_gained=Sum(F("new_cents") - F("old_cents"), default=0),
     )
-    return list(groups.order_by("old_rule_set_id", "new_rule_set_id", "old_grade", "new_grade"))
+    return list(map(dict, groups.order_by("old_rule_set_id", "new_rule_set_id", "old_grade", "new_grade")))
 
 
 class Move(NamedTuple):

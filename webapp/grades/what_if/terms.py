@@ -21,7 +21,8 @@ class TriedTerms:
     def of(self, board: Board) -> Terms:
         rule_set, price_list = board.rule_set_id, board.price_list_id
         if self._in_force:
-            rule_set, price_list = (version and version.pk for version in self._in_force(board.lot_id, board.line_id))
+            now = self._in_force(board.lot_id, board.line_id)
+            rule_set, price_list = now.rule_set.pk, now.price_list.pk if now.price_list else None
         return Terms(
             self._tried.get("rule_set") or self._stored(RuleSetVersion, rule_set),
             self._tried.get("price_list") or self._stored(PriceListVersion, price_list),
