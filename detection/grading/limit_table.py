@@ -43,7 +43,7 @@ OPTIONS = {
     ),
 }
 # What tells the row from others of its name, and what is measured.
-_MEASURED: dict[Measure, tuple[str, str]] = {
+MEASURED: dict[Measure, tuple[str, str]] = {
     "size": ("size", "The size of each. A share is of the side's width."),
     "width": ("width", "The width of each, across the board. A share is of the side's width."),
     "each_length": ("length of each", "The length of each."),
@@ -62,7 +62,7 @@ def rows(rules: RuleSet) -> list[Row]:
 def _label(row: Criterion) -> str:
     bounds_mm = {"from": row.thickness_from_mm, "under": row.thickness_under_mm}
     thickness = " and ".join(f"{word} {mm:g} mm" for word, mm in bounds_mm.items() if mm is not None)
-    return f"{row.label}, {_MEASURED[row.measure][0]}" + (f", boards {thickness} thick" if thickness else "")
+    return f"{row.label}, {MEASURED[row.measure][0]}" + (f", boards {thickness} thick" if thickness else "")
 
 
 def _hint(row: Criterion) -> str:
@@ -71,7 +71,7 @@ def _hint(row: Criterion) -> str:
         percent = small.under_percent_of_limit
         size = f"under {percent:g}% of their size limit" if percent else f"up to {small.up_to_mm:g} mm"
         left_out = f"Leaves out {', '.join(small.types)} knots {size}{' (unconfirmed)' * small.unconfirmed}."
-    return " ".join(filter(None, [_MEASURED[row.measure][1], left_out, _how_to_write(row), row.note]))
+    return " ".join(filter(None, [MEASURED[row.measure][1], left_out, _how_to_write(row), row.note]))
 
 
 def _how_to_write(row: Criterion) -> str:

@@ -29,6 +29,7 @@ class DraftForm(forms.Form):
         newest = start.newest()
         super().__init__(data, initial={"title": start.title, "based_on": newest and newest.pk})
         self.start = start
+        self.reshaped = False  # the table has other rows or columns now, which need a look
         self.typed: list[list[str]] = []
         self.faults: dict[tuple[int, int], str] = {}  # by row and column
 

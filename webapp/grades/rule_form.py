@@ -9,6 +9,7 @@ from detection.errors import InputError
 from detection.grading import Row, TableError, edited, options_of, table_columns, table_of, type_choices
 from webapp.grades.draft_form import Cell, DraftForm
 from webapp.grades.models import Draft, RuleSetVersion
+from webapp.grades.shape_form import ShapeForm
 from webapp.registry.models import ModelVersion
 
 
@@ -28,6 +29,7 @@ class RuleForm(DraftForm):
         super().__init__(start, data)
         self.rules = RuleSetVersion(definition=start.definition).rules
         self.rows, self.columns = table_of(self.rules), table_columns(self.rules)
+        self.shape = ShapeForm(self.rules, data) if self.rules.kind == "limits" else None
         for option in options_of(self.rules):
             self.fields[f"option-{option.id}"] = forms.ChoiceField(
                 label=option.label, choices=option.choices, initial=option.value
@@ -68,6 +70,9 @@ class RuleForm(DraftForm):
         except TableError as error:
             self.faults = {(ids.index(row), column): fault for (row, column), fault in error.errors.items()}
             raise InputError from error
+        if self.shape and rules.kind == "limits":
+            typed, rules = rules, self.shape.reshaped(rules)
+            self.reshaped = rules != typed
         return rules.model_dump(mode="json")
 
     def _chosen(self, group: str) -> dict[str, str]:

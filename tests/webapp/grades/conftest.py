@@ -52,7 +52,8 @@ class Editor:
         self.client, self.url = client, url
         self.page = client.get(url)
         self.form = form = self.page.context["form"]
-        self.fields = {field.name: field.value() for field in form if field.value() is not None}
+        fields = [*form, *(getattr(form, "shape", None) or ())]
+        self.fields = {field.html_name: field.value() for field in fields if field.value() is not None}
         table = form.table()
         rows = [table["grades"], *table["rows"]] if isinstance(table, dict) else [cells for _, cells in table]
         self.table = [[cell.text for cell in cells] for cells in rows]

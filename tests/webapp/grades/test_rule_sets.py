@@ -149,3 +149,20 @@ def test_a_manager_may_look_and_not_change(as_role, tight, prices):
         *("/what-if/1/save/", "/what-if/1/apply/", "/repairs/settings/"),
     ):
         assert manager.post(path).status_code == 403, path
+
+
+def test_grades_and_criteria_are_added_renamed_and_removed_without_losing_what_was_typed(editor, preset):
+    grades = {"shape-grade-0": "", "shape-grade-1": "A", "shape-new_grade": "B", "shape-below": 3}
+    criteria = {"shape-types": ["crack"], "shape-measure": "count", "shape-removed": ["rot", "pith"]}
+    first = editor(f"/rules/{preset.pk}/copy/").type("dead_knot", 2, "10% + 13 mm")
+    page = first.send(title="Tight", **grades, **criteria)
+    assert newest() is None  # the new table is shown first
+    editor(page.request["PATH_INFO"]).type("crack_count_1", 0, "2").send()
+    saved, ids = newest(), {row.id for row in table_of(newest().rules)}
+    assert saved.grades == ["A", "2", "B", "3", "4"] and len(ids) == len(preset.rules.criteria) - 1 and "rot" not in ids
+    assert [cell(saved, "dead_knot", column) for column in range(3)] == ["10% + 10 mm", "10% + 13 mm", "10% + 13 mm"]
+    assert cell(saved, "crack_count_1", 0) == "2"
+
+
+def test_two_grades_cannot_share_a_name(editor, preset):
+    assert "more than once" in editor(f"/rules/{preset.pk}/copy/").send(**{"shape-new_grade": "2"}).text

@@ -58,6 +58,8 @@ def _editor(request: HttpRequest, start: Draft, origin: str) -> HttpResponse:
     form = (RuleForm if start.model is RuleSetVersion else PriceForm)(start, request.POST or None)
     if form.is_valid():
         form.draft.save()
+        if form.reshaped or "reshape" in request.POST:
+            return redirect(form.draft)
         if "save" not in request.POST:
             return redirect(f"{reverse('what-if')}?draft={form.draft.pk}")
         version = save_draft(request, form.draft)
