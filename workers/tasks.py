@@ -9,10 +9,9 @@ import threading
 import time
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 
 from detection.errors import InputError
 from webapp.tasks import queue
@@ -28,8 +27,13 @@ def start_waiting_tasks() -> None:
             del _running[lane]
             queue.release(ended)  # matters only if it crashed
     if task := queue.claim([lane for lane in Task.Lane.values if lane not in _running]):
-        command = [sys.executable, "-m", "workers.cli", "run_task", str(task.pk), task.holder, str(os.getpid())]
-        _running[task.lane] = task, subprocess.Popen(command, cwd=Path(__file__).parent.parent)
+        _running[task.lane] = task, _start_process(task)
+
+
+def _start_process(task: Task) -> subprocess.Popen[bytes]:
+    """With this one's modules, and in its folder, against which a setting may give a relative path."""
+    command = [sys.executable, "-P", "-m", "workers.cli", "run_task", str(task.pk), task.holder, str(os.getpid())]
+    return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)})
 
 
 def run_task(task: Task, news: dict[str, Any] | None = None) -> None:
@@ -44,7 +48,7 @@ def run_task(task: Task, news: dict[str, Any] | None = None) -> None:
         queue.end(task, Task.State.DONE, share_done=1, result=result or {})
     except InputError as error:
         queue.end(task, Task.State.FAILED, problem=str(error))
-    except DatabaseError:
+    except (OperationalError, InterfaceError):
         raise  # it is taken again when the database is back
     except Exception as error:
         log.exception("Task %s failed.", task.pk)

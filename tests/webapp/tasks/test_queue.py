@@ -1,5 +1,8 @@
 from datetime import timedelta
+from unittest.mock import patch
 
+import pytest
+from django.db import DataError, OperationalError
 from django.utils import timezone
 
 from webapp.tasks import queue
@@ -41,3 +44,12 @@ def test_only_its_owner_or_an_administrator_cancels_a_task(as_role, django_user_
     held = queue.claim(BOTH)
     assert clients["manager"].post(f"/tasks/{task.pk}/cancel/").status_code == 404 and queue.renew(held)
     assert clients["qa"].post(f"/tasks/{task.pk}/cancel/").status_code == 204 and not queue.renew(held)
+
+
+def test_a_task_waits_out_a_database_that_is_down_but_not_one_that_refuses_its_rows(run_tasks):
+    task = queue.start("recount", "Task")
+    with patch("workers.background.recount.recount", side_effect=[OperationalError, DataError]):
+        with pytest.raises(OperationalError):
+            run_tasks()
+        expire(task)
+        assert [(ended.state, ended.problem[:9]) for ended in run_tasks()] == [("failed", "DataError")]
