@@ -85,7 +85,7 @@ def site_url(url: str) -> str:
 
 
 def redis_url(url: str) -> str:
-    if url and urlsplit(url).scheme not in ("redis+socket", "sentinel"):
+    if url and urlsplit(url).scheme != "redis+socket":
         _require(_split(url, "redis", "rediss").path.strip("/") in ("", *map(str, range(256))))
     return url
 

@@ -27,7 +27,7 @@ class Batching:
 
 
 def choose_device() -> str:
-    asked = os.environ.get("KNOTLINE_DEVICE", "auto").lower()
+    asked = os.environ.get("KNOTLINE_DEVICE", "").strip().lower() or "auto"
     if asked not in ("auto", "cpu", "cuda"):
         raise InputError(f"KNOTLINE_DEVICE is {asked!r}; it must be auto, cpu or cuda.")
     # Importing torch takes seconds, so it is asked only where an NVIDIA driver is installed.

@@ -42,6 +42,7 @@ def run(tmp_path):
         ("REDIS_URL", "localhost:6379"),
         ("REDIS_URL", "redis://localhost/first"),
         ("KNOTLINE_TIME_ZONE", "Prague"),
+        ("REDIS_URL", "sentinel://127.0.0.1:26379"),
         ("KNOTLINE_TIME_ZONE", "Europe"),
         ("KNOTLINE_URL", "knotline.example.com"),
         ("KNOTLINE_EMAIL_URL", "mail.example.com"),

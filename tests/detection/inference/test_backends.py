@@ -57,6 +57,11 @@ def test_asking_for_cuda_where_there_is_none_says_so(monkeypatch):
         choose_device()
 
 
+def test_an_empty_device_setting_is_an_unset_one(monkeypatch):
+    monkeypatch.setenv("KNOTLINE_DEVICE", "")
+    assert choose_device() == ("cuda" if torch.cuda.is_available() else "cpu")
+
+
 def test_the_cpu_path_needs_no_torch_django_telemetry_or_network(tmp_path, monkeypatch):
     (tmp_path / "a.jpg").write_bytes(knotty_board().jpeg())
     monkeypatch.setenv("KNOTLINE_DEVICE", "cpu")
