@@ -28,14 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    scale, output = read_scale(args), new_file(args.output)
+    scale, output, saved = read_scale(args), new_file(args.output), args.checkpoint.read_bytes()
     with as_folder(args.val) as folders, redirect_stdout(sys.stderr):
         data = load_validation_data(folders)
         for line in data.left_out:
             print(line)
-        from detection.training.convert import convert_checkpoint  # imports torch, so only for good data
+        from detection.networks.checkpoint import read_checkpoint  # imports torch, so only for good data
+        from detection.training.convert import convert_checkpoint
 
-        model = convert_checkpoint(args.checkpoint, data.validation, scale, args.credit)
+        model = convert_checkpoint(read_checkpoint(saved, args.checkpoint.name), data.validation, scale, args.credit)
     write_model(model, output)
     print(json.dumps({"file": str(output), **model.card.model_dump()}))
     return 0

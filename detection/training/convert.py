@@ -1,7 +1,6 @@
 """Makes a model file from an Ultralytics checkpoint."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -14,13 +13,12 @@ from detection.inference.view import View
 from detection.inference.windows import WINDOW_PX
 from detection.labels.sample import Sample
 from detection.model_file import MM_PER_PX_RANGE, Card, Model
-from detection.networks.checkpoint import read_checkpoint
+from detection.networks.checkpoint import Checkpoint
 from detection.training.package import CALIBRATION_WINDOWS, USUAL_THRESHOLD, validated
 
 
-def convert_checkpoint(path: Path, samples: Sequence[Sample], scale: Scale, credit: str) -> Model:
+def convert_checkpoint(checkpoint: Checkpoint, samples: Sequence[Sample], scale: Scale, credit: str) -> Model:
     """`samples` are images like those that it was trained on, which say how large and which way it saw wood."""
-    checkpoint = read_checkpoint(path)
     classes = [class_id(name) for name in checkpoint.names]
     if not any(name in classes for sample in samples for name in sample.classes):
         raise InputError(f"The labels have none of the checkpoint's classes: {', '.join(checkpoint.names)}.")
@@ -34,7 +32,7 @@ def convert_checkpoint(path: Path, samples: Sequence[Sample], scale: Scale, cred
         mm_per_px=float(np.clip(min(seen.x, seen.y), *MM_PER_PX_RANGE)),
         input_scale=seen,
         thresholds=dict.fromkeys(classes, USUAL_THRESHOLD),
-        training={"converted_from": path.name, "credit": credit},
+        training={"converted_from": checkpoint.file_name, "credit": credit},
     )
     frames = (load_image(image.read_bytes(), scale, card.mm_per_px) for image in images)
     windows = [View(card).network_input(frame.pixels[:, :WINDOW_PX]) for frame in frames]

@@ -20,7 +20,7 @@ def run(task: Task, progress: Progress) -> dict[str, Any]:
     origin = f"Uploaded as {file_name}"
     try:
         if is_checkpoint(data):
-            data, origin = _converted(data, task.arguments["batch"]), f"Converted from {file_name}"
+            data, origin = _converted(data, file_name, task.arguments["batch"]), f"Converted from {file_name}"
         try_out(parse_model(data, file_name))
     except InputError:
         delete_stored([task.arguments["file"]])
@@ -30,15 +30,12 @@ def run(task: Task, progress: Progress) -> dict[str, Any]:
     return {"version": version.pk}
 
 
-def _converted(data: bytes, batch_id: int | None) -> bytes:
+def _converted(data: bytes, file_name: str, batch_id: int | None) -> bytes:
     from detection.networks.checkpoint import read_checkpoint
     from detection.training.convert import convert_checkpoint
 
+    checkpoint, batch = read_checkpoint(data, file_name), Batch.objects.filter(pk=batch_id or 0).first()
+    if batch is None:
+        raise InputError("A checkpoint does not say at what scale it saw wood. Add it again with a labelled batch.")
     with TemporaryDirectory(prefix="knotline-") as scratch:
-        path = Path(scratch, "checkpoint.pt")
-        path.write_bytes(data)
-        batch = Batch.objects.filter(pk=batch_id or 0).first()
-        if batch is None:
-            read_checkpoint(path)  # a fault of the file itself is the better reason
-            raise InputError("A checkpoint does not say at what scale it saw wood. Add it again with a labelled batch.")
-        return model_bytes(convert_checkpoint(path, samples_on_disk(batch, Path(scratch)), batch.scale, ""))
+        return model_bytes(convert_checkpoint(checkpoint, samples_on_disk(batch, Path(scratch)), batch.scale, ""))
