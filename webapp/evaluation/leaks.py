@@ -25,7 +25,8 @@ def _learnt_from(version: ModelVersion) -> list[bytes]:
     return _split(record.fingerprints) if record else []
 
 
-def refuse_reference_images(batches: Sequence[Batch]) -> None:
+def cleared_for_training(batches: Sequence[Batch]) -> list[bytes]:
+    """Their fingerprints, for `record_training`: a batch may be deleted before its training ends."""
     ours, our_ids = _fingerprints(LabelledImage.objects.filter(batch__in=batches))
     theirs, their_ids = _fingerprints(
         LabelledImage.objects.filter(batch__purpose=Batch.Purpose.REFERENCE, batch__confirmed_at__isnull=False)
@@ -36,6 +37,7 @@ def refuse_reference_images(batches: Sequence[Batch]) -> None:
             f"Reference images are never trained on, and {len(twins):,} of these are in a reference batch. "
             f"For one, {image} of “{image.batch}” is {twin} of “{twin.batch}”."
         )
+    return ours
 
 
 def seen_in_training(batch: Batch, version: ModelVersion) -> int:
@@ -43,7 +45,6 @@ def seen_in_training(batch: Batch, version: ModelVersion) -> int:
     return len({ids[at] for at in find_twins(ours, _learnt_from(version))})
 
 
-def record_training(version: ModelVersion, batches: Sequence[Batch] = ()) -> None:
-    learnt = _fingerprints(LabelledImage.objects.filter(batch__in=batches))[0]
-    learnt += _learnt_from(version.parent) if version.parent else []
+def record_training(version: ModelVersion, fingerprints: Sequence[bytes] = ()) -> None:
+    learnt = [*fingerprints, *(_learnt_from(version.parent) if version.parent else [])]
     TrainingRecord.objects.get_or_create(version=version, defaults={"fingerprints": b"".join(dict.fromkeys(learnt))})

@@ -9,7 +9,7 @@ from django.db import transaction
 from detection.errors import InputError
 from detection.model_file import model_bytes
 from webapp.evaluation.evaluations import evaluate, newest_references
-from webapp.evaluation.leaks import record_training, refuse_reference_images
+from webapp.evaluation.leaks import cleared_for_training, record_training
 from webapp.evaluation.models import Batch
 from webapp.registry.models import ModelVersion
 from webapp.registry.versions import add_version
@@ -26,7 +26,7 @@ def run(task: Task, progress: Progress) -> dict[str, Any]:
     batches = list(Batch.objects.filter(pk__in=task.arguments["batches"]).order_by("pk"))
     if len(batches) < len(task.arguments["batches"]):
         raise InputError("One of its batches was deleted.")
-    refuse_reference_images(batches)
+    fingerprints = cleared_for_training(batches)
     from detection.training.fine_tune import fine_tune  # imports torch, which can wait until the data is accepted
 
     curve: list[tuple[float, dict[str, float]]] = []
@@ -45,7 +45,7 @@ def run(task: Task, progress: Progress) -> dict[str, Any]:
     origin = f"Fine-tuned from {parent} on {', '.join(f'“{batch}”' for batch in batches)} for {minutes:g} min"
     with transaction.atomic():
         version = add_version(task.arguments["name"], model_bytes(model), origin, task.user, parent)
-        record_training(version, batches)
+        record_training(version, fingerprints)
         for batch in newest_references():
             for measured in (version, parent):
                 evaluate(batch, measured, task.user)

@@ -13,7 +13,6 @@ from tests.support import encoded, knotty_board, labelled_boards, saved_checkpoi
 from webapp.audit.models import Entry
 from webapp.boards.models import Board, Line
 from webapp.evaluation.evaluations import evaluate
-from webapp.evaluation.leaks import record_training
 from webapp.registry.models import ModelVersion
 from webapp.registry.versions import active_version, add_version
 from webapp.rollout.models import Activation, Trial
@@ -164,9 +163,18 @@ def test_reference_images_are_refused_as_training_data_under_any_name(administra
     assert "1 of these" in problem and "images/other.png" in problem and "images/B1.jpg of “Held out”" in problem
 
 
-def test_a_version_is_not_vouched_for_by_images_that_it_learnt_from(administrator, add_batch, blind, run_tasks):
-    record_training(blind, [add_batch(labelled_boards(0, 1), purpose="training")])
-    evaluation = evaluate(add_batch(labelled_boards(1, 2)), blind, None)
+def test_a_version_is_not_vouched_for_by_images_that_it_learnt_from(administrator, add_batch, run_tasks, monkeypatch):
+    training = add_batch(labelled_boards(0, 1), purpose="training")
+
+    def train_while_the_batch_is_deleted(parent, *_):
+        administrator.post(f"/batches/{training.pk}/delete/")
+        return replace(parent, card=parent.card.model_copy(update={"training": {}}))
+
+    monkeypatch.setattr("detection.training.fine_tune.fine_tune", train_while_the_batch_is_deleted)
+    asked = {"parent": active_version().pk, "minutes": 1, "name": "tuned", "batches": training.pk}
+    administrator.post("/admin/models/fine-tune/", asked)
+    tuned = ModelVersion.objects.get(pk=run_tasks()[0].result["version"])
+    evaluation = evaluate(add_batch(labelled_boards(1, 2)), tuned, None)
     run_tasks()
     assertContains(administrator.get(evaluation.get_absolute_url()), "trained on 1 of these images")
-    assertContains(administrator.get(f"/admin/models/{blind.pk}/promote/"), "has not been measured")
+    assertContains(administrator.get(f"/admin/models/{tuned.pk}/promote/"), "has not been measured")
