@@ -70,6 +70,15 @@ class Archive:
         except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError) as error:
             raise InputError("The file is damaged inside the zip file.") from error
 
+    def unpack(self, folder: Path) -> Iterator[str]:
+        """Yields what is wrong with each member that cannot be read, and goes on with the rest."""
+        for name, entry in self.members:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            try:
+                (folder / name).write_bytes(self.read(entry))
+            except InputError as error:
+                yield f"{name}: {error}"
+
 
 def _check_count(files: int) -> None:
     if files > MAX_MEMBERS:
@@ -96,10 +105,8 @@ def as_folder(paths: list[Path]) -> Iterator[list[Path]]:
 
 def _unpack(path: Path, folder: Path) -> Path:
     try:
-        archive = Archive(path)
-        for name, entry in archive.members:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(archive.read(entry))
+        if problem := next(Archive(path).unpack(folder), None):
+            raise InputError(problem)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return folder

@@ -47,6 +47,10 @@ class BucketStorage(S3Storage):
         return super().exists(name)
 
     @_failing_like_a_disk()
+    def listdir(self, name: str) -> Any:
+        return super().listdir(name)
+
+    @_failing_like_a_disk()
     def size(self, name: str) -> Any:
         return super().size(name)
 

@@ -1,8 +1,7 @@
 """A labelled image for people to look at."""
 
-import cv2
-
 from detection.imaging.decode import read_header
+from detection.imaging.picture import jpeg
 from detection.imaging.resample import load_image
 from detection.imaging.scale import Scale
 
@@ -14,4 +13,4 @@ def image_picture(data: bytes, scale: Scale) -> bytes:
     header = read_header(data)
     longest_mm = max(header.width_px * scale.x, header.height_px * scale.y)
     pixels = load_image(data, scale, max(_FINEST_MM_PER_PX, longest_mm / _MAX_SIDE_PX)).pixels
-    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+    return jpeg(pixels)

@@ -14,8 +14,8 @@ _MAX_LENGTH_PX, _MAX_PIXELS = 16_000, 16_000_000  # what a phone's browser can s
 _THUMBNAIL_PX = 480
 
 
-def jpeg(pixels: Pixels) -> bytes:
-    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+def jpeg(pixels: Pixels, quality: int = 85) -> bytes:
+    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def is_flipped(scale: Scale) -> bool:

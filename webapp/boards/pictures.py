@@ -26,4 +26,7 @@ def picture(request: HttpRequest, pk: int, side: str) -> HttpResponse:
     found = get_object_or_404(Side.objects.select_related("board"), board=pk, name=side)
     if found.layout is None or (found.expired and not found.preview):
         raise Http404
-    return HttpResponse(side_jpeg(found), content_type="image/jpeg")
+    try:
+        return HttpResponse(side_jpeg(found), content_type="image/jpeg")
+    except FileNotFoundError as error:  # its scans were deleted by hand
+        raise Http404 from error

@@ -23,6 +23,7 @@ from detection.labels.sample import Sample
 from webapp.accounts.models import User
 from webapp.evaluation.evaluations import evaluate
 from webapp.evaluation.models import Batch, DroppedFile, LabelledImage
+from webapp.intake.overload import require_disk
 from webapp.registry.versions import active_version
 from webapp.storage import delete_on_commit
 from webapp.tasks import queue
@@ -30,8 +31,18 @@ from webapp.tasks import queue
 MAX_FILES = 200_000  # an image and its labels are two
 
 
+def _folder(batch: Batch) -> str:
+    return f"batches/{batch.pk}/"
+
+
 def _store(batch: Batch, content: "File[bytes]") -> str:
-    return default_storage.save(f"batches/{batch.pk}/{uuid.uuid4().hex}", content)
+    return default_storage.save(_folder(batch) + uuid.uuid4().hex, content)
+
+
+def _delete_files(batch: Batch, but: Iterable[str] = ()) -> None:
+    """By its folder and not by its rows, since a reading that was cancelled or cut off leaves files without any."""
+    with suppress(FileNotFoundError):
+        delete_on_commit({_folder(batch) + name for name in default_storage.listdir(_folder(batch))[1]} - set(but))
 
 
 def _delete_with_files(rows: QuerySet[DroppedFile] | QuerySet[LabelledImage]) -> None:
@@ -51,6 +62,7 @@ def add_files(batch: Batch, files: Iterable[tuple[str, "File[bytes]"]]) -> None:
     wanted = [(relative_name(name.replace("\0", "")[-1000:]), content) for name, content in files]
     if batch.dropped.count() + len(wanted) > MAX_FILES:
         raise InputError(f"A batch holds at most {MAX_FILES:,} files.")
+    require_disk()
     stored = {str(path): _store(batch, content) for path, content in wanted if not is_clutter(path)}
     with transaction.atomic():
         batch = unconfirmed(batch.pk)
@@ -101,7 +113,8 @@ def confirm(batch: Batch, scale: Scale) -> None:
     """Fixes a locked batch as it now is, and measures the site's model on it."""
     batch.scale_fields, batch.confirmed_at = asdict(scale), timezone.now()
     batch.save()
-    _delete_with_files(batch.dropped.all())
+    batch.dropped.all().delete()
+    _delete_files(batch, but=batch.images.values_list("file", flat=True))
     evaluate(batch, active_version(), batch.user)
 
 
@@ -110,6 +123,5 @@ def delete(batch: Batch) -> None:
     for task in filter(None, [batch.task, *(evaluation.task for evaluation in batch.evaluations.all())]):
         queue.cancel(task)
     batch.evaluations.all().delete()
-    _delete_with_files(batch.dropped.all())
-    _delete_with_files(batch.images.all())
+    _delete_files(batch)
     batch.delete()

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 from django.db import transaction
 
 from detection.errors import InputError
 from detection.imaging.layout import Layout
+from detection.imaging.picture import jpeg
 from detection.imaging.resample import load_side
 from detection.imaging.scale import Scale
 from detection.inference.detector import laid_out
@@ -23,11 +23,15 @@ MM_PER_PX = 0.32  # finer than a model sees, and a 20 m side still fits in a JPE
 
 def run(task: Task, progress: Progress) -> None:
     batch, ids = Batch.objects.get(pk=task.arguments["batch"]), task.arguments["boards"]
-    images, human_grades, model_labelled = [], {}, 0
+    images, human_grades, model_labelled, problems = [], {}, 0, []
     for at, board in enumerate(Board.objects.filter(pk__in=ids).order_by("pk").iterator()):
         progress(at / len(ids))
         sides = board.sides.filter(expired=False, layout__isnull=False, reviewed=bool(board.reviewed_at)).order_by("pk")
-        images += [_image(batch, side) for side in sides]
+        try:
+            images += [_image(batch, side) for side in sides]
+        except (InputError, FileNotFoundError):  # they expired just now, or were deleted by hand
+            problems.append(f"Board {board}: Its scans are gone.")
+            continue
         model_labelled += bool(sides and not board.reviewed_at)
         if sides and board.is_overridden:
             human_grades[f"board-{board.pk}"] = board.grade
@@ -35,11 +39,8 @@ def run(task: Task, progress: Progress) -> None:
         raise InputError("None of these boards still has its scans.")
     with transaction.atomic():
         batch = batches.unconfirmed(batch.pk)
-        batch.formats, batch.human_grades, batch.model_labelled_count = (
-            ["Boards of this site"],
-            human_grades,
-            model_labelled,
-        )
+        batch.formats, batch.problems = ["Boards of this site"], problems
+        batch.human_grades, batch.model_labelled_count = human_grades, model_labelled
         batches.set_images(batch, images, ())
         batches.confirm(batch, Scale(MM_PER_PX, MM_PER_PX, "x"))
 
@@ -54,5 +55,5 @@ def _image(batch: Batch, side: Side) -> LabelledImage:
     path = f"board-{side.board_id}_{side.name}.jpg"
     outlines = [(np.add(defect.corners_mm, [0, margin_mm]) / size_mm) for defect in defects]
     sample = Sample(Path(path), [defect.defect_class for defect in defects], outlines)
-    data = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes()
-    return batches.labelled_image(batch, path, data, sample, (source() for source in sources if source))
+    scans = (source() for source in sources if source)
+    return batches.labelled_image(batch, path, jpeg(pixels, quality=95), sample, scans)

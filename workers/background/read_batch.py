@@ -53,22 +53,16 @@ def run(task: Task, progress: Progress) -> None:
 
 def _lay_out(batch: Batch, root: Path) -> list[str]:
     """Writes the files out as they were on the user's disk, with each zip file as a folder. Returns what failed."""
-
-    def place(path: PurePosixPath) -> Path:
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        return root / path
-
     problems = []
     for dropped in batch.dropped.order_by("pk"):
         path = PurePosixPath(dropped.path)
         try:
             with default_storage.open(dropped.file.name) as file:
                 if path.suffix.lower() == ".zip":
-                    archive = Archive(file)
-                    for name, entry in archive.members:
-                        place(path.with_suffix("") / name).write_bytes(archive.read(entry))
+                    problems += (f"{path}, {problem}" for problem in Archive(file).unpack(root / path.with_suffix("")))
                 else:
-                    with place(path).open("wb") as copy:
+                    (root / path).parent.mkdir(parents=True, exist_ok=True)
+                    with (root / path).open("wb") as copy:
                         shutil.copyfileobj(file, copy)
         except (InputError, OSError) as error:
             problems.append(f"{path}: {error.strerror if isinstance(error, OSError) else error}")

@@ -106,3 +106,29 @@ def test_deleting_a_batch_removes_its_files(qa, add_batch, django_capture_on_com
         assert all(map(default_storage.exists, names))
         qa.post(f"/batches/{batch.pk}/delete/")
     assert not Batch.objects.exists() and not any(map(default_storage.exists, names))
+
+
+def test_a_reading_that_was_cut_off_leaves_no_files(
+    drop_batch, confirm_batch, monkeypatch, django_capture_on_commit_callbacks
+):
+    with monkeypatch.context() as broken:
+        broken.setattr("workers.background.read_batch._human_grades", None)  # after the images are stored
+        batch = drop_batch(labelled_boards(0))
+    assert batch.task.state == "failed"
+    with django_capture_on_commit_callbacks(execute=True):
+        confirm_batch(drop_batch(labelled_boards(0), batch))
+    (left,) = default_storage.listdir(f"batches/{batch.pk}")[1]
+    assert batch.images.get().file.name.endswith(left)
+
+
+def test_a_damaged_member_of_a_zip_file_costs_only_itself(drop_batch):
+    damaged = bytearray(zipped(FILES))
+    damaged[1000:1010] = bytes(10)  # inside the first image
+    batch = drop_batch({"set.zip": bytes(damaged)})
+    assert batch.image_count == 5 and batch.problems[0].startswith("set.zip, images/B0.jpg: The file is damaged")
+
+
+def test_a_batch_cannot_fill_the_room_that_is_kept_free(qa, settings):
+    settings.MIN_FREE_GB = 1e9
+    answer = qa.post(qa.post("/batches/new/").json()["files_url"], {"files": SimpleUploadedFile("a.txt", b"0")})
+    assertContains(answer, "GB free", status_code=422)

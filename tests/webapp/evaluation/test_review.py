@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.storage import default_storage
 from pytest_django.asserts import assertContains, assertNotContains
 
 from tests.support import board_with, knotty_board
@@ -115,3 +116,15 @@ def test_reviewed_boards_become_labelled_data(qa, camera, board, editing, run_ta
     assert (batch.image_count, batch.label_counts) == (1, {"dead_knot": 1, "live_knot": 1, "wane": 1})
     scores = batch.evaluations.get().report().classes
     assert {name: of.recall for name, of in scores.items()} == {"dead_knot": 1, "live_knot": 1, "wane": 0}
+
+
+def test_a_board_whose_scan_was_deleted_by_hand_costs_only_itself(qa, camera, board, run_tasks):
+    default_storage.delete(board.sides.get().scans.get().file.name)
+    assert qa.get(f"/boards/{board.pk}/top.jpg").status_code == 404
+    camera.push(board_with(seed=2).jpeg(), board="B2")
+    work()
+    asked = {"name": "Ours", "purpose": "training", "rule_set": default_rule_set().pk, "unreviewed": "on"}
+    url = qa.post("/batches/from-boards/", asked).url
+    run_tasks()
+    batch = qa.get(url).context["batch"]
+    assert (batch.image_count, batch.problems) == (1, ["Board B1: Its scans are gone."])

@@ -15,6 +15,7 @@ from webapp.boards.models import Board
 from webapp.evaluation import batches
 from webapp.evaluation.forms import ConfirmForm, FromBoardsForm, NamesForm
 from webapp.evaluation.models import Batch
+from webapp.intake.overload import OverloadedError
 from webapp.tasks import queue
 from webapp.tasks.models import Task
 
@@ -35,7 +36,7 @@ def add_files(request: HttpRequest, pk: int) -> HttpResponse:
     files, paths = request.FILES.getlist("files"), request.POST.getlist("paths")
     try:
         batches.add_files(batch, zip(paths if len(paths) == len(files) else map(str, files), files, strict=True))
-    except InputError as error:
+    except (InputError, OverloadedError) as error:
         return HttpResponse(str(error), "text/plain", 422)
     return HttpResponse(status=204)
 
