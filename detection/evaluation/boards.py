@@ -22,7 +22,7 @@ from detection.sides import InspectedSide, assemble
 
 
 @dataclass(frozen=True)
-class GradedBoard:
+class BoardGrades:
     name: str
     images: list[int]
     detected: str
@@ -78,7 +78,7 @@ def _plain_grade(text: str) -> str:
 
 def grade_boards(
     seen: Sequence[Observation], boards: Boards[int], card: Card, rules: Rules, human_grades: Mapping[str, str]
-) -> tuple[GradeReport, list[GradedBoard]]:
+) -> tuple[GradeReport, list[BoardGrades]]:
     """A human grade may be listed under the board's name or under the file name of one of its images."""
     spelt = {_plain_grade(name): name for name in rules.grades}
     spelt = dict.fromkeys(("below grade", "reject", f"below {rules.grades[-1].casefold()}"), BELOW_GRADE) | spelt
@@ -99,7 +99,7 @@ def grade_boards(
         human = spelt[_plain_grade(human_grades[entries[0]])] if entries else None
         detected, labelled = (verdict.grade or BELOW_GRADE for verdict in verdicts)
         reasons = (verdict.reasons[0].text if verdict.reasons else "" for verdict in verdicts)
-        graded.append(GradedBoard(name, images, detected, labelled, human, *reasons))
+        graded.append(BoardGrades(name, images, detected, labelled, human, *reasons))
     summary = GradeReport(
         rules=rules.title,
         against_labels=agreement([(board.labelled, board.detected) for board in graded], rules.grades),

@@ -1,15 +1,18 @@
 """Measures one model version on one labelled batch, under every protocol."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
+from itertools import chain, islice
+from typing import TypeVar
 
 import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
 from detection.errors import InputError
-from detection.evaluation.boards import board_of_image, grade_boards, group_images
+from detection.evaluation.boards import BoardGrades, board_of_image, grade_boards, group_images
 from detection.evaluation.observe import Observation, observe
 from detection.evaluation.report import report
 from detection.metrics.bootstrap import OVERALL
@@ -25,10 +28,14 @@ from workers.background import Progress
 from workers.detectors import detector_of
 
 _LOOKING_SHARE = 0.85
+_ROWS_AT_ONCE = 500
+Row = TypeVar("Row", Finding, GradedBoard)
 
 
 def run(task: Task, progress: Progress) -> None:
     evaluation = Evaluation.objects.get(pk=task.arguments["evaluation"])
+    if evaluation.finished_at:
+        return
     batch, detector = evaluation.batch, detector_of(evaluation.version)
     assert batch.rule_set
 
@@ -58,22 +65,33 @@ def run(task: Task, progress: Progress) -> None:
     evaluation.angle_error_deg = angles.mean if angles else None
     evaluation.grade_agreement = agreement.share if agreement else None
     evaluation.seen_in_training, evaluation.finished_at = seen_in_training(batch, evaluation.version), timezone.now()
+    findings = (_findings(evaluation, overlap, became, ids) for overlap, (_, became) in reports.items())
+    _store(evaluation, Finding, chain.from_iterable(findings))
+    _store(evaluation, GradedBoard, (_graded_board(evaluation, board, ids) for board in graded))
+    with _locked(evaluation):
+        evaluation.save()
+
+
+@contextmanager
+def _locked(evaluation: Evaluation) -> Iterator[None]:
     with transaction.atomic():
         if not Evaluation.objects.select_for_update().filter(pk=evaluation.pk, finished_at=None).only("pk").first():
-            return
-        evaluation.save()
-        for overlap, (_, became) in reports.items():
-            Finding.objects.bulk_create(_findings(evaluation, overlap, became, ids), batch_size=1000)
-        rows = (
-            asdict(board) | {"images": [ids[at] for at in board.images], "human": board.human or ""} for board in graded
-        )
-        GradedBoard.objects.bulk_create(
-            (
-                GradedBoard(evaluation=evaluation, has_human=board.human is not None, **row)
-                for board, row in zip(graded, rows, strict=True)
-            ),
-            batch_size=1000,
-        )
+            raise InputError("The batch was deleted meanwhile.")
+        yield
+
+
+def _store(evaluation: Evaluation, table: type[Row], rows: Iterator[Row]) -> None:
+    """A few at a time, since on SQLite the cameras wait for every transaction. No page shows them before the end."""
+    with _locked(evaluation):
+        table.objects.filter(evaluation=evaluation).delete()  # of an attempt that was cut off
+    while chunk := list(islice(rows, _ROWS_AT_ONCE)):
+        with _locked(evaluation):
+            table.objects.bulk_create(chunk)
+
+
+def _graded_board(evaluation: Evaluation, board: BoardGrades, ids: Sequence[int]) -> GradedBoard:
+    fields = asdict(board) | {"images": [ids[at] for at in board.images], "human": board.human or ""}
+    return GradedBoard(evaluation=evaluation, has_human=board.human is not None, **fields)
 
 
 def _findings(evaluation: Evaluation, overlap: str, became: Outcomes, ids: Sequence[int]) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from pytest_django.asserts import assertContains
 from detection.labels.reading import read_labels
 from tests.support import SCALE_OPTIONS, labelled_boards, zipped
 from webapp.boards.models import Board
+from webapp.evaluation.evaluations import evaluate
 from webapp.evaluation.latest import latest_accuracy
 from webapp.evaluation.models import Batch, Evaluation
 from webapp.registry.models import ModelVersion
@@ -132,3 +133,13 @@ def test_a_batch_cannot_fill_the_room_that_is_kept_free(qa, settings):
     settings.MIN_FREE_GB = 1e9
     answer = qa.post(qa.post("/batches/new/").json()["files_url"], {"files": SimpleUploadedFile("a.txt", b"0")})
     assertContains(answer, "GB free", status_code=422)
+
+
+def test_an_evaluation_that_was_cut_off_counts_each_defect_once(add_batch, run_tasks):
+    batch = add_batch(labelled_boards(0))
+    evaluation = batch.evaluations.get()
+    counts = evaluation.findings.count(), evaluation.graded_boards.count()
+    batch.evaluations.update(finished_at=None)
+    evaluate(batch, active_version(), None)
+    assert run_tasks()[0].state == "done" and batch.evaluations.get().finished_at
+    assert (evaluation.findings.count(), evaluation.graded_boards.count()) == counts > (0, 0)
