@@ -18,6 +18,7 @@ from detection.imaging.scale import Scale
 BUNDLED = Path(__file__).parent / "models"
 SUFFIX = ".safetensors"
 MM_PER_PX_RANGE = (0.1, 2.0)
+LOWEST_THRESHOLD = 0.2  # below it, a knot that could be of two classes would be reported as both
 _WEIGHTS = "weights."
 
 

@@ -10,7 +10,7 @@ from detection.model_file import Card
 
 _SAME = 0.9  # Bhattacharyya distance below which two boxes of a class are one defect
 _AGREE = 0.3  # and below which the weaker has a vote on its shape
-_DOUBT = 0.19  # a second reading of a knot scores below this, which is below any threshold
+_DOUBT = 0.19  # a second reading of a knot scores below this, and so below LOWEST_THRESHOLD
 
 
 def _average(boxes: Floats, scores: Floats) -> Floats:

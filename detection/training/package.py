@@ -16,13 +16,13 @@ from detection.inference.detector import Detector
 from detection.inference.openvino_backend import OpenVinoBackend
 from detection.labels.sample import Sample
 from detection.metrics.scores import ClassScore, Scores
-from detection.model_file import Card, Model
+from detection.model_file import LOWEST_THRESHOLD, Card, Model
 from detection.networks.runnable import Runnable
 from detection.training.crops import Crops
 from detection.training.export import export_graphs
 
 MAX_INT8_LOSS = 0.01  # of mAP50
-USUAL_THRESHOLD, THRESHOLD_RANGE = 0.3, (0.2, 0.5)
+USUAL_THRESHOLD, THRESHOLD_RANGE = 0.3, (LOWEST_THRESHOLD, 0.5)
 PROVEN_INSTANCES, PROVEN_RECALL = 10, 0.3
 CALIBRATION_WINDOWS = 300
 _HALVED_FROM_BYTES = 10_000_000

@@ -10,6 +10,7 @@ from detection.errors import InputError
 from detection.evaluation.mapping import IGNORE
 from detection.imaging.scale import MAX_MM_PER_PX, MIN_MM_PER_PX, Scale
 from detection.labels.human_grades import read_human_grades
+from detection.model_file import LOWEST_THRESHOLD
 from detection.sheets import MAX_BYTES
 from webapp.boards.models import AXIS_CHOICES, Board
 from webapp.boards.terms import terms_in_force
@@ -115,4 +116,6 @@ class VersionForm(forms.Form):
 class ThresholdsForm(forms.Form):
     def __init__(self, *args: Any, classes: list[str]) -> None:
         super().__init__(*args, prefix="threshold")
-        self.fields = {name: forms.FloatField(min_value=0.05, max_value=0.99, required=False) for name in classes}
+        self.fields = {
+            name: forms.FloatField(min_value=LOWEST_THRESHOLD, max_value=0.99, required=False) for name in classes
+        }

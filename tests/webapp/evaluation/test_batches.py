@@ -90,6 +90,8 @@ def test_a_batch_or_a_selection_is_exported(qa, add_batch, tmp_path, kind):
 
 def test_saved_thresholds_make_a_new_version_and_leave_the_old_one(qa, add_batch, run_tasks):
     first = add_batch(FILES).evaluations.get()
+    doubling = qa.post(f"/quality/{first.pk}/thresholds/", {"threshold-dead_knot": "0.1"}, follow=True)
+    assertContains(doubling, "between 0.2 and 0.99")
     qa.post(f"/quality/{first.pk}/thresholds/", {"threshold-dead_knot": "0.99"})
     run_tasks()
     second = Evaluation.objects.latest("pk")

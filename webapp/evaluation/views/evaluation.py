@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from detection.metrics.overlap import PROTOCOLS
+from detection.model_file import LOWEST_THRESHOLD
 from webapp.accounts.access import current_user, qa_only
 from webapp.evaluation import charts
 from webapp.evaluation.evaluations import evaluate
@@ -43,6 +44,7 @@ def evaluation_page(request: HttpRequest, pk: int) -> HttpResponse:
         "protocol": PROTOCOLS[shown.report.overlap],
         "scores": shown.scores(beside),
         "shapes": shown.shapes(beside),
+        "lowest_threshold": LOWEST_THRESHOLD,
         "size_labels": SIZE_LABELS,
         "curves": charts.precision_and_recall(shown),
         "angles_of": angles_of,
@@ -61,7 +63,7 @@ def save_thresholds(request: HttpRequest, pk: int) -> HttpResponse:
     asked = form.cleaned_data if form.is_valid() else {}
     changed = {name: value for name, value in asked.items() if value not in (None, present[name])}
     if not changed:
-        messages.error(request, "Move a slider first. A threshold lies between 0.05 and 0.99.")
+        messages.error(request, f"Move a slider first. A threshold lies between {LOWEST_THRESHOLD} and 0.99.")
         return redirect(evaluation)
     with transaction.atomic():
         version = with_thresholds(evaluation.version, changed, current_user(request))
