@@ -158,3 +158,11 @@ def test_a_list_in_use_prices_new_boards(qa, knotty, prices):
     qa.post("/prices/currency/", {"currency": "EUR"})
     assert knotty(30).value_cents == round(3 * 0.15 * 0.025 * 480 * 100)
     assert "EUR per m³" in qa.get(prices.get_absolute_url()).text
+
+
+def test_a_board_may_be_worth_many_millions_of_a_small_currency(qa, knotty):
+    dear = PriceListVersion.objects.create(
+        name="Dong", version=1, definition={"prices": [{"grade": "2", "price": 4e9}]}
+    )
+    qa.post(f"/prices/{dear.pk}/use/", {"place": "mill"})
+    assert knotty(30).value_cents == 4_500_000_000

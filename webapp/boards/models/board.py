@@ -44,7 +44,7 @@ class Board(models.Model):
     unproven_classes = models.JSONField(default=list)  # found, though the model cannot be trusted to find them all
     borderline = models.BooleanField(default=False)  # the verdict's `doubts` say why
     price_list = models.ForeignKey(PriceListVersion, models.PROTECT, null=True, db_index=False)
-    value_cents = models.IntegerField(null=True)  # hundredths of the mill's currency
+    value_cents = models.BigIntegerField(null=True)  # hundredths of the mill's currency
     appraisal = models.JSONField(default=dict)  # the best trim, and the value lost to each class
     result_version = models.PositiveIntegerField(default=0)  # goes up whenever the result is worked out again
 
