@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from django.core.cache import cache
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlencode
@@ -13,7 +14,7 @@ from detection.classes import describe
 from webapp.analytics.figures.rates import class_rates
 from webapp.analytics.models import CountedBoard
 from webapp.analytics.shifts import DAY
-from webapp.analytics.stats.control import BASELINE_DAYS, WINDOW, Counts, Usual, baseline, is_alarming, is_calm
+from webapp.analytics.stats.control import BASELINE_DAYS, WINDOW, Usual, baseline, is_alarming, is_calm
 from webapp.analytics.totals import findings
 from webapp.analytics.totals.reading import Scope, add_up
 from webapp.boards.filters import measured_classes
@@ -24,6 +25,7 @@ from webapp.notices.alerts import set_alert
 
 _IDLE = timedelta(hours=2)  # a line with no board in so long has nothing new to judge
 _LEAST_BOARDS = 100
+_KEEP_SECONDS = 600
 
 
 class Watched(NamedTuple):
@@ -47,11 +49,19 @@ def _check(line: Line, scope: Scope) -> None:
     latest = list(counted.order_by("-day", "-scanned_at").values_list(*columns, named=True)[:WINDOW])
     if not latest:
         return
-    before = scope.where(hour__lt=latest[-1].hour)
+    rules, measured = RuleSetVersion.objects.get(pk=latest[0].rule_set_id), measured_classes()
+    of_classes, of_grades = _usual_before(latest[-1].hour, scope, rules)
     page = f"{reverse('changes')}?{urlencode({'line': line.pk})}"
-    for name, watched in _classes(latest, before):
+    for name in sorted(set().union(*measured.values())):
+        mark = findings.opening(name)
+        has_it = [mark in row.findings for row in latest if name in measured.get(row.model_version_id, ())]
+        watched = _watch(f"have the defect “{describe(name).label}”", has_it, of_classes.get(name))
         _judge("defect_rate", f"{line.pk} {name}", line, watched, f"{page}&{urlencode({'watch': name})}")
-    _judge("grade_mix", str(line.pk), line, list(_grades(latest, before)), page)
+    grades, watched = [row.grade for row in latest if row.rule_set_id == rules.pk and not row.incomplete], []
+    for place, grade in enumerate([*rules.grades[1:], ""], 1):
+        what = f"come out as {grade_label(grade)} or worse" if grade else "get no grade"
+        watched += _watch(what, [its not in rules.grades[:place] for its in grades], of_grades[place - 1])
+    _judge("grade_mix", str(line.pk), line, watched, page)
 
 
 def _judge(kind: str, key: str, line: Line, watched: list[Watched], url: str) -> None:
@@ -66,32 +76,34 @@ def _judge(kind: str, key: str, line: Line, watched: list[Watched], url: str) ->
         set_alert(kind, key, None)
 
 
-def _watch(what: str, latest: list[bool], before: Counts) -> list[Watched]:
-    usual = baseline(before)
+def _watch(what: str, latest: list[bool], usual: Usual | None) -> list[Watched]:
     return [Watched(what, sum(latest), len(latest), usual)] if usual and len(latest) >= _LEAST_BOARDS else []
 
 
-def _classes(latest: list[Any], before: Scope) -> Iterator[tuple[str, list[Watched]]]:
-    measured = measured_classes()
-    rates = class_rates(before, measured, ["hour", "lot_id"])
-    for name in sorted(set().union(*measured.values())):
-        counts: Any = {
-            key: (found["boards"], searched["boards"]) for key, (searched, found) in rates.get(name, {}).items()
-        }
-        mark = findings.opening(name)
-        has_it = [mark in row.findings for row in latest if name in measured.get(row.model_version_id, ())]
-        yield name, _watch(f"have the defect “{describe(name).label}”", has_it, counts)
+def _usual_before(
+    hour: datetime, scope: Scope, rules: RuleSetVersion
+) -> tuple[dict[str, Usual | None], list[Usual | None]]:
+    """Kept for a while, because a fortnight is slow to read and slow to change."""
+    key = f"usual-{scope.keys['line_id']}-{rules.pk}-{hour.timestamp()}"
+    if (usual := cache.get(key)) is None:
+        before = scope.where(hour__lt=hour)
+        cache.set(key, usual := (_of_classes(before), list(_of_grades(before, rules))), _KEEP_SECONDS)
+    return usual[0], usual[1]
 
 
-def _grades(latest: list[Any], before: Scope) -> Iterator[Watched]:
-    """The share of each grade or worse, under the rules that the line now grades by."""
-    rules = RuleSetVersion.objects.get(pk=latest[0].rule_set_id)
-    grades = [row.grade for row in latest if row.rule_set_id == rules.pk and not row.incomplete]
+def _of_classes(before: Scope) -> dict[str, Usual | None]:
+    return {
+        name: baseline({key: (found["boards"], searched["boards"]) for key, (searched, found) in rates.items()})
+        for name, rates in class_rates(before, measured_classes(), ["hour", "lot_id"]).items()
+    }
+
+
+def _of_grades(before: Scope, rules: RuleSetVersion) -> Iterator[Usual | None]:
+    """The share that is worse than each grade."""
     groups = add_up(before.where(rule_set_id=rules.pk, incomplete=False), ["grade", "hour", "lot_id"])
-    for place, grade in enumerate([*rules.grades[1:], ""], 1):
+    for place in range(1, len(rules.grades) + 1):
         better, hits, boards = rules.grades[:place], Counter[Any](), Counter[Any]()
         for key, sums in groups.items():
             boards[key[1:]] += sums["boards"]
             hits[key[1:]] += sums["boards"] * (key[0] not in better)
-        what = f"come out as {grade_label(grade)} or worse" if grade else "get no grade"
-        yield from _watch(what, [its not in better for its in grades], {at: (hits[at], boards[at]) for at in boards})
+        yield baseline({at: (hits[at], boards[at]) for at in boards})

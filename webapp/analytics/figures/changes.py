@@ -16,7 +16,7 @@ from webapp.analytics.figures.table import COUNT, PERCENT, Column, Row, Table
 from webapp.analytics.figures.view import View, once
 from webapp.analytics.shifts import DAY, instant
 from webapp.analytics.stats.control import CHART_SIGMAS, MIN_GROUPS, Usual
-from webapp.analytics.totals.reading import add_up
+from webapp.analytics.totals.reading import Amounts, add_up
 from webapp.boards.filters import NONE
 from webapp.boards.models import Lot
 from webapp.grades.models import RuleSetVersion
@@ -71,7 +71,7 @@ def grade_series(view: View) -> list[Series]:
     graded: defaultdict[int, Counter[Group]] = defaultdict(Counter)
     for key, sums in groups.items():
         graded[key[0]][key[2:]] += sums["boards"]
-    series, none = [], Counter[str]()
+    series, none = [], Amounts()
     for of, grade in grades_among({key[:2] for key in groups}).items():
         if of and view.scope.keys.get("grade") in (None, of[1]):
             counts = {at: (groups.get(of + at, none)["boards"], size) for at, size in sorted(graded[of[0]].items())}

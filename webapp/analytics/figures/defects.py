@@ -1,6 +1,5 @@
 """Which defects, how often, how large, which way they run and where they lie."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,7 @@ from webapp.analytics.figures.rates import Rate, class_rates, merged
 from webapp.analytics.figures.table import COUNT, NOT_MEASURED, PERCENT, Column, Row, Table, ratio
 from webapp.analytics.figures.view import View, once
 from webapp.analytics.models import BIN_TABLES
-from webapp.analytics.totals.reading import total
+from webapp.analytics.totals.reading import Amounts, total
 from webapp.boards.filters import known_classes
 from webapp.units import Units
 
@@ -91,7 +90,7 @@ def class_in_focus(view: View) -> str:
 
 
 @once
-def _in_bins(view: View) -> Counter[str]:
+def _in_bins(view: View) -> Amounts:
     columns = [f"{bin}_{counted}" for bin in bins.BINS for counted in ("defects", "boards")]
     return total(replace(view.scope, defect=class_in_focus(view)), columns, BIN_TABLES)
 

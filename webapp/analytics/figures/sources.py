@@ -1,6 +1,6 @@
 """Suppliers, lots, species, lines and shifts side by side, worst first."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,7 +11,7 @@ from webapp.analytics.figures.view import View, once
 from webapp.analytics.models import Shift
 from webapp.analytics.shifts import DAY
 from webapp.analytics.stats.intervals import interval, surely_at_least
-from webapp.analytics.totals.reading import Grouped, add_up
+from webapp.analytics.totals.reading import Amounts, Grouped, add_up
 from webapp.boards.filters import NONE
 from webapp.boards.models import Line, Lot
 from webapp.display import grade_label
@@ -35,12 +35,12 @@ def _count(view: View, by: Sequence[str]) -> Grouped:
     scope = view.scope
     if scope.defect:
         rates = class_rates(scope, view.measured, by, _SUMS).get(scope.defect, {})
-        return {key: Counter({**searched, "hits": found["boards"]}) for key, (searched, found) in rates.items()}
+        return {key: Amounts(searched, hits=found["boards"]) for key, (searched, found) in rates.items()}
     whole = scope.where(incomplete=False)
     groups = add_up(whole.without("grade"), by, _SUMS)
     of_grade = add_up(whole, by) if "grade" in scope.keys else None
     for key, sums in groups.items():
-        hits = sums["low_grade"] if of_grade is None else of_grade.get(key, Counter())["boards"]
+        hits = sums["low_grade"] if of_grade is None else of_grade.get(key, Amounts())["boards"]
         sums["hits"] = min(hits, sums["boards"])
     return groups
 
@@ -50,14 +50,14 @@ def _by_every_key(view: View) -> Grouped:
     return _count(view, _KEYS)
 
 
-def _by(view: View, key: str) -> dict[Any, Counter[str]]:
-    groups: defaultdict[Any, Counter[str]] = defaultdict(Counter)
+def _by(view: View, key: str) -> dict[Any, Amounts]:
+    groups: defaultdict[Any, Amounts] = defaultdict(Amounts)
     for keys, sums in _by_every_key(view).items():
-        groups[keys[_KEYS.index(key)]].update(sums)
+        groups[keys[_KEYS.index(key)]].add(sums)
     return groups
 
 
-def _table(view: View, title: str, what: str, groups: dict[Any, Counter[str]], name: Callable[[Any], Row]) -> Table:
+def _table(view: View, title: str, what: str, groups: dict[Any, Amounts], name: Callable[[Any], Row]) -> Table:
     """`name` gives a source's `name`, and the value of the `filter` that picks it."""
     heading, filters = compared(view)
     overall = sum(sums["hits"] for sums in groups.values()) / max(1, sum(sums["boards"] for sums in groups.values()))

@@ -1,6 +1,5 @@
 """The headline figures: for a period, for two shifts side by side, and for boards that need attention."""
 
-from collections import Counter
 from datetime import timedelta
 from itertools import islice
 
@@ -13,7 +12,7 @@ from webapp.analytics.figures.view import View, once
 from webapp.analytics.models.parts import SUMS
 from webapp.analytics.shifts import DAY, Calendar, Stint, instant
 from webapp.analytics.totals import findings
-from webapp.analytics.totals.reading import total
+from webapp.analytics.totals.reading import Amounts, total
 from webapp.boards.filters import NO_GRADE, STATES, UNFINISHED, boards_in
 from webapp.boards.models import Board
 
@@ -21,7 +20,7 @@ _LEAST_TIME = timedelta(minutes=5)  # a shift's first board says nothing of its 
 
 
 @once
-def sums(view: View) -> Counter[str]:
+def sums(view: View) -> Amounts:
     return total(view.scope, SUMS)
 
 

@@ -62,7 +62,7 @@ CHECK_SECONDS = 15
 BASELINE_DAYS = 14
 _ALERT_SIGMAS, _CALM_SIGMAS = 4, 2
 _ODDS_RATIO = 2  # many boards make even a trifling rise certain, and nobody should be called for that
-Counts = Mapping[tuple[Any, int], tuple[int, int]]  # hits and boards, by hour and lot
+Counts = Mapping[tuple[Any, ...], tuple[int, int]]  # hits and boards, by hour and lot
 
 
 def baseline(counts: Counts) -> Usual | None:

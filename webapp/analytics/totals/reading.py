@@ -1,7 +1,6 @@
 """Adds up the totals of a scope from the fewest rows: whole months, and the days at either end."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Any, Self
@@ -13,7 +12,19 @@ from webapp.analytics.models import SUM_TABLES, Totals
 from webapp.analytics.shifts import DAY, whole_hour
 from webapp.analytics.totals.ledger import key_names
 
-Grouped = dict[tuple[Any, ...], Counter[str]]
+
+class Amounts(dict[str, int]):
+    """Sums by column, with zero for any other. A page makes thousands, and a Counter takes ten times as long."""
+
+    def __missing__(self, column: str) -> int:
+        return 0
+
+    def add(self, other: Mapping[str, int]) -> None:
+        for column, amount in other.items():
+            self[column] += amount
+
+
+Grouped = dict[tuple[Any, ...], Amounts]
 
 
 @dataclass(frozen=True)
@@ -53,20 +64,23 @@ def add_up(
     needed = {lookup.split("__")[0] for lookup in scope.keys} | set(columns)
     fitting = [table for table in tables if needed <= set(key_names(table))]
     measures = list(dict.fromkeys(["boards", *measures]))
-    groups: defaultdict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
+    groups: Grouped = {}
+    width, is_rounded = len(by), "month" in by or "hour" in by
     for table, days in _pieces(scope, [table for table in fitting if table.span != "month" or "day" not in by]):
         rows = table.objects.filter(days, defect_class__in=[scope.defect] if classes is None else classes, **scope.keys)
         sums = [Sum(name) for name in measures]
         found = rows.values_list(*columns).annotate(*sums) if by else [tuple(rows.aggregate(*sums).values())]
         for row in found:
-            if row[len(by)]:
-                key = tuple(map(_rounded, by, row)) if "month" in by or "hour" in by else row[: len(by)]
-                groups[key].update(dict(zip(measures, row[len(by) :], strict=True)))
-    return dict(groups)
+            if row[width]:
+                key = tuple(map(_rounded, by, row)) if is_rounded else row[:width]
+                amounts = Amounts(zip(measures, row[width:], strict=True))
+                if groups.setdefault(key, amounts) is not amounts:
+                    groups[key].add(amounts)
+    return groups
 
 
-def total(scope: Scope, measures: Sequence[str], tables: Sequence[type[Totals]] = SUM_TABLES) -> Counter[str]:
-    return add_up(scope, (), measures, tables).get((), Counter())
+def total(scope: Scope, measures: Sequence[str], tables: Sequence[type[Totals]] = SUM_TABLES) -> Amounts:
+    return add_up(scope, (), measures, tables).get((), Amounts())
 
 
 def _rounded(column: str, value: Any) -> Any:
