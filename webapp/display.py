@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.forms import BoundField
+from django.utils.html import format_html
 
 from detection.classes import DefectClass, describe
 from webapp.boards.models import Board
@@ -75,6 +76,12 @@ def mill_units() -> Units:
 def amount(stored: float | None, unit: Unit) -> str:
     """Millimetres, mm², mm³ or cents in the mill's unit, with its symbol."""
     return unit.text(stored) if isinstance(stored, int | float) else "–"
+
+
+@register.filter
+def big_amount(stored: float | None, unit: Unit) -> str:
+    """For a card, where the symbol is set smaller."""
+    return format_html("{} <span>{}</span>", number(stored, unit), "" if stored is None else unit.symbol)
 
 
 @register.filter

@@ -45,7 +45,7 @@ _SUPPLIERS = {
     "Supplier B": Wood(2400, 125, knots_per_m=2.0, knot_size_mm=19, dead_share=0.25, cracks_per_m=0.06),
     "Supplier C": Wood(3000, 150, knots_per_m=2.6, knot_size_mm=25, dead_share=0.45, cracks_per_m=0.2, resin_per_m=0.5),
 }
-_CRACKED_EVERY_DAYS = 12  # a lot that was dried too fast, for the control charts to find
+_CRACKED_EVERY_DAYS = 13  # wood that was dried too fast, for the control charts to find
 log = logging.getLogger(__name__)
 Delivery = Iterator[tuple[str, bytes, Address]]  # each scan with its line
 
@@ -113,7 +113,7 @@ def _generated() -> Delivery:
 
 def _generated_board(stint: Stint, number: int) -> Delivery:
     start = timezone.localtime(stint.start)
-    name, seed = f"G{start:%y%m%d-%H}-{number + 1:02}", 2 * (int(start.timestamp()) + number)
+    name, seed = f"G{start:%y%m%d%H}{number + 1:02}", 2 * (int(start.timestamp()) + number)
     if Board.objects.filter(name=name).exists():
         return
     line, day = (number + start.hour // 8) % 2, start.toordinal()
@@ -125,7 +125,7 @@ def _generated_board(stint: Stint, number: int) -> Delivery:
     )
     knottiness = random.Random(seed).lognormvariate(-0.3, 0.6)  # boards from one lot come from many logs
     wood = replace(wood, knots_per_m=wood.knots_per_m * knottiness, resin_per_m=wood.resin_per_m * knottiness)
-    if (day % _CRACKED_EVERY_DAYS, line) == (2, 0):
+    if day % _CRACKED_EVERY_DAYS == 2:
         wood = replace(wood, cracks_per_m=1)
     at = _scan_time(stint.start, stint.end, (0.999 - 0.382 * number) % 1)  # however many, they are spread evenly
     for face, side in enumerate(FACES):

@@ -10,6 +10,12 @@ from tests.visitor import PASSWORD
 expect.set_options(timeout=60_000)
 
 
+def log_in(page, name, password):
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(password)
+    page.get_by_role("button", name="Log in").click()
+
+
 @pytest.fixture
 def page():
     """A page that fails its test on any script error, or on a request that leaves this machine."""

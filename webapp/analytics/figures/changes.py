@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,7 @@ from webapp.grades.models import RuleSetVersion
 from webapp.rollout.models import Activation
 
 BY_LOT_UP_TO_DAYS = 14
+_SMALL_LOT = 30  # boards a day
 Group = tuple[Any, ...]  # a day or a month, and perhaps a lot
 
 
@@ -47,8 +48,14 @@ class Series:
         return self.usual.sigmas(*self.columns) if self.usual else np.zeros(len(self.counts))
 
 
+@once
 def point_name(view: View) -> str:
-    return "lot" if view.day_count <= BY_LOT_UP_TO_DAYS else view.step
+    """Lots of a handful of boards would have limits too wide to say anything."""
+    if view.day_count > BY_LOT_UP_TO_DAYS:
+        return view.step
+    lots = add_up(replace(view.scope, defect="").without("grade"), ["day", "lot_id"])
+    are_small = sum(sums["boards"] for sums in lots.values()) < _SMALL_LOT * len(lots)
+    return "day" if are_small and len({day for day, _ in lots}) >= MIN_GROUPS else "lot"
 
 
 def _by(view: View) -> list[str]:
@@ -99,7 +106,7 @@ def control(view: View) -> Table:
         Column("latest", f"Latest {point}", PERCENT, minor=True),
         Column("above", "Above", COUNT),
         Column("below", "Below", COUNT),
-        Column("points", f"Out of {point}s", COUNT, minor=True),
+        Column("points", "Out of", COUNT, minor=True),
         Column("boards", "Boards", COUNT, minor=True),
     ]
     note = (

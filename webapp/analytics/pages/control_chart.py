@@ -25,6 +25,7 @@ def control_chart(series: changes.Series, view: View) -> Chart:
             "text": [f"{what}: {row['boards']:,} of {row['out_of']:,}" for what, row in zip(words, rows, strict=True)],
             "customdata": column(rows, "link"),
             "line": {"color": series.colour, "width": 1},
+            "cliponaxis": False,
             "marker": {
                 "color": [_RED if out else series.colour for out in outside],
                 "symbol": ["x" if out else "circle" for out in outside],

@@ -92,7 +92,10 @@ def sources_page(request: HttpRequest, view: View) -> Context:
     lots = panels["lots"]
     lots.most_rows = 15
     for row in lots.table.rows[: lots.most_rows]:
-        row["report"] = row["lot_id"] and reverse("lot-report", args=[row["lot_id"]])
+        row["onward"] = row["lot_id"] and ("Report", reverse("lot-report", args=[row["lot_id"]]))
+    for row in panels["suppliers"].table.rows:
+        filters = {"period": ""} | view.filters | {"supplier": row["filter"]}
+        row["onward"] = "Costs", f"{reverse('costs')}?{urlencode(filters)}"
     return panels | {"headline": {"boards": bool(panels["lines"].table.rows)}, "compared": sources.compared(view)[0]}
 
 

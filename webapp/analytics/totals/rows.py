@@ -53,6 +53,12 @@ def top_reason(board: Board) -> dict[str, Any]:
     return next(iter(board.verdict.get("reasons", [])), {"label": "", "side": "", "defects": []})
 
 
+def _reason_in_words(reason: dict[str, Any]) -> str:
+    """A limit on how many is told apart from one on how large."""
+    unit = reason.get("unit", "")
+    return (f"{reason['label']} {unit}" if unit.startswith("per ") else str(reason["label"]))[:200]
+
+
 def _key(board: Board, lot: Lot) -> dict[str, Any]:
     grades = board.rule_set.grades if board.rule_set else []
     in_lower_half = board.grade in grades[(len(grades) + 1) // 2 :]
@@ -67,7 +73,7 @@ def _key(board: Board, lot: Lot) -> dict[str, Any]:
         "rule_set_id": board.rule_set_id,
         "grade": board.grade,
         "incomplete": board.incomplete,
-        "reason": top_reason(board)["label"][:200],
+        "reason": _reason_in_words(top_reason(board)),
         "at_best": int(board.at_best),
         "borderline": int(board.borderline),
         "reviewed": int(board.reviewed_at is not None),

@@ -7,7 +7,7 @@ function draw(element) {
     ...layout,
     font: { family: getComputedStyle(element).fontFamily, size: 0.8 * parseFloat(getComputedStyle(element).fontSize), color: "#414b48" },
     margin: { t: 6, r: 6, b: 6, l: 6 },
-    legend: { orientation: "h", x: 0, y: -0.12, yanchor: "top", traceorder: "normal" },
+    legend: { orientation: "h", x: 0, yref: "container", y: 0, yanchor: "bottom", traceorder: "normal" },
     hovermode: "closest",
     xaxis: { ...axis, showgrid: false, ...layout.xaxis },
     yaxis: { ...axis, rangemode: "tozero", ...layout.yaxis },
