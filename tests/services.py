@@ -96,12 +96,13 @@ class Postgres(Service):
         [port] = free_ports(1)
         self.url = f"postgres://knotline@127.0.0.1:{port}/postgres"
         data, owner = folder / "postgres", {"user": "postgres"} if os.geteuid() == 0 else {}  # it refuses to be root
-        data.mkdir()
-        if owner:
-            folder.chmod(0o711)
-            shutil.chown(data, **owner)
-        create = [postgres_programs() / "initdb", data, "--username=knotline", "--auth=trust", "--no-sync"]
-        subprocess.run([*create, "--encoding=UTF8", "--locale=C"], check=True, capture_output=True, cwd=data, **owner)
+        if not data.exists():
+            data.mkdir()
+            if owner:
+                folder.chmod(0o711)
+                shutil.chown(data, **owner)
+            create = [postgres_programs() / "initdb", data, "--username=knotline", "--auth=trust", "--no-sync"]
+            subprocess.run([*create, "-E", "UTF8", "--locale=C"], check=True, capture_output=True, cwd=data, **owner)
         command = [postgres_programs() / "postgres", "-D", data, "-h", "127.0.0.1", "-p", port, "-k", ""]
         super().__init__(command, folder / "postgres.log", cwd=data, **owner)
 
@@ -113,7 +114,7 @@ class Postgres(Service):
         self.start()  # only a Postgres that is asked to stop gives back its shared memory
         with suppress(TimeoutError):
             wait_for(self.answers, 30)
-        self.process.send_signal(signal.SIGQUIT)
+        self.process.send_signal(signal.SIGINT)
         self.process.wait()
 
     def answers(self):
