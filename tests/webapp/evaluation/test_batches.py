@@ -8,12 +8,15 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from pytest_django.asserts import assertContains
 
+from detection.grading.reshaping import with_grades
 from detection.labels.reading import read_labels
 from tests.support import SCALE_OPTIONS, labelled_boards, zipped
 from webapp.boards.models import Board
 from webapp.evaluation.evaluations import evaluate
 from webapp.evaluation.latest import latest_accuracy
 from webapp.evaluation.models import Batch, Evaluation
+from webapp.grades.models import RuleSetVersion
+from webapp.grades.presets import default_rule_set
 from webapp.registry.models import ModelVersion
 from webapp.registry.versions import active_version
 
@@ -145,3 +148,10 @@ def test_an_evaluation_that_was_cut_off_counts_each_defect_once(add_batch, run_t
     evaluate(batch, active_version(), None)
     assert run_tasks()[0].state == "done" and batch.evaluations.get().finished_at
     assert (evaluation.findings.count(), evaluation.graded_boards.count()) == counts > (0, 0)
+
+
+def test_graded_boards_are_listed_under_rules_with_the_most_grades(qa, add_batch):
+    many = with_grades(default_rule_set().rules, [(f"G{at}", 0) for at in range(50)]).model_dump(mode="json")
+    rules = RuleSetVersion.objects.create(name="own/many", version=1, definition=many)
+    evaluation = add_batch(labelled_boards(0), rule_set=rules.pk).evaluations.get()
+    assert qa.get(f"/quality/{evaluation.pk}/boards/").context["page"].paginator.count == 1

@@ -1,7 +1,6 @@
 """The defects and the boards behind an evaluation's figures."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -81,14 +80,14 @@ def graded_boards(request: HttpRequest, pk: int) -> HttpResponse:
     evaluation, truth = _finished(pk), "human" if request.GET.get("truth") == "human" else "labelled"
     assert evaluation.batch.rule_set
     grades, show = [*evaluation.batch.rule_set.grades, ""], request.GET.get("show", "")
-    apart = {"same": (0,), "over": range(1, len(grades)), "under": range(-len(grades), 0)}.get(show)
+    trues, detecteds = (
+        {name for name in grades if request.GET.get(key) in (None, name or NOTHING)} for key in ("true", "detected")
+    )
     wanted = Q(pk=0)
-    for true, detected in product(grades, grades):
-        fits = all(
-            request.GET.get(key) in (None, name or NOTHING) for key, name in (("true", true), ("detected", detected))
-        )
-        if fits and (apart is None or grades.index(true) - grades.index(detected) in apart):
-            wanted |= Q(**{truth: true, "detected": detected})
+    for true in trues:
+        at = grades.index(true)
+        shown = {"same": [true], "over": grades[:at], "under": grades[at + 1 :]}.get(show, grades)
+        wanted |= Q(**{truth: true}, detected__in=detecteds.intersection(shown))
     boards = evaluation.graded_boards.filter(wanted, *[Q(has_human=True)] * (truth == "human")).order_by("pk")
     page = Paginator(boards, 12).get_page(request.GET.get("page"))
     scenes = _whole_images(evaluation, [image for board in page for image in board.images])
