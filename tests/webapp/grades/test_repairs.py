@@ -54,7 +54,8 @@ def test_the_files_hold_what_the_api_does_for_the_chosen_boards(qa, camera, knot
 
 
 def test_qa_says_what_is_repairable(qa, board):
-    assert qa.post("/repairs/settings/", {"up_to_mm": "none"}).context["settings"].errors
+    for not_millimetres in ("none", "", "5 cm"):
+        assert qa.post("/repairs/settings/", {"up_to_mm": not_millimetres}).context["settings"].errors
     page = qa.post("/repairs/settings/", {"classes": ["dead_knot", "live_knot"], "up_to_mm": "51,5"}, follow=True)
     assert [repair.x_mm for repair in page.context["boards"][0][1]] == [500, 900, 1200]
     assert Mill.load().repair_up_to_mm == 51.5

@@ -11,8 +11,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from detection.classes import describe
-from detection.errors import InputError
-from detection.sheets import parse_number
 from webapp.accounts.access import qa_only
 from webapp.audit.log import Area, record
 from webapp.boards.models import Board
@@ -21,31 +19,23 @@ from webapp.grades import scope
 from webapp.grades.repairs import HEADINGS, repair_rows, repairs_of
 from webapp.grades.rule_form import detected_classes
 from webapp.grades.versions import locked_mill
+from webapp.intake.forms import Measure
 from webapp.mill.models import Mill
 
 _BOARDS_SHOWN = 20
 
 
-class _Millimetres(forms.FloatField):
-    widget = forms.TextInput(attrs={"inputmode": "decimal"})
-
-    def to_python(self, value: Any) -> Any:
-        try:
-            return parse_number(value) if value else None
-        except InputError as error:
-            raise forms.ValidationError(str(error)) from error
-
-
 class _SettingsForm(forms.Form):
-    up_to_mm = _Millimetres(
-        label="Up to, mm",
-        min_value=1,
-        max_value=10_000,
-        help_text="The longest that a patch covers. A crack is filled along its length, so only its width counts.",
+    up_to_mm = Measure(
+        "Up to, mm",
+        1,
+        10_000,
+        "The longest that a patch covers. A crack is filled along its length, so only its width counts.",
     )
 
     def __init__(self, mill: Mill, data: Any = None) -> None:
         super().__init__(data, initial={"classes": mill.repair_classes, "up_to_mm": f"{mill.repair_up_to_mm:g}"})
+        self.fields["up_to_mm"].required = True
         choices = [(name, describe(name)) for name in dict.fromkeys([*detected_classes(), *mill.repair_classes])]
         self.fields["classes"] = forms.MultipleChoiceField(
             choices=[(name, kind.label) for name, kind in choices], required=False, widget=forms.CheckboxSelectMultiple
