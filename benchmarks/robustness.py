@@ -19,16 +19,14 @@ from detection.inference.detector import Detector
 from detection.labels.reading import read_labels
 from detection.labels.sample import Sample
 from detection.model_file import find_model
+from detection.training.augment import dark_belt
 
 BLUR_MM = 0.5
 
 
 def pale_belt(pixels: Pixels, scale: Scale) -> Pixels:
-    """The dark pixels that reach in from either side of the board become light grey."""
-    across = 1 if scale.length_axis == "y" else 0
-    dark = pixels.max(2) < 0.35 * np.median(pixels.max(2))
-    from_far_side = np.flip(np.logical_and.accumulate(np.flip(dark, across), across), across)
-    return np.where((np.logical_and.accumulate(dark, across) | from_far_side)[..., None], np.uint8(200), pixels)
+    belt = dark_belt(pixels.max(2), across=1 if scale.length_axis == "y" else 0)
+    return np.where(belt[..., None], np.uint8(200), pixels)
 
 
 CAMERAS: dict[str, Callable[[Pixels, Scale], Pixels]] = {

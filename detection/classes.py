@@ -1,6 +1,7 @@
 """The defect catalogue: each class's id, the mill's word for it, its colour and other people's names."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 
@@ -11,6 +12,10 @@ class DefectClass:
     colour: str
     aliases: tuple[str, ...] = ()
     knot: bool = False  # the ellipse inside its box; anything else runs along the grain and fills its box
+
+    @property
+    def title(self) -> str:
+        return self.label.capitalize()
 
 
 CATALOGUE = {
@@ -56,3 +61,8 @@ def class_id(name: str) -> str:
 
 def describe(id: str) -> DefectClass:
     return CATALOGUE.get(id) or DefectClass(id, id.replace("_", " "), "#444444")
+
+
+def in_usual_order(ids: Collection[str]) -> list[str]:
+    """The catalogue's, and then the alphabet's."""
+    return [id for id in dict.fromkeys([*CATALOGUE, *sorted(ids)]) if id in ids]

@@ -1,6 +1,6 @@
 """Defects as oriented rectangles in the board's frame: x along its length, y across, in millimetres."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise, starmap
@@ -146,6 +146,9 @@ class Defects:
             parts.append(part := self[rows])
             vars(part).update({name: values[rows] for name, values in measures.items()})
         return parts
+
+    def are_sure(self, thresholds: Mapping[str, float]) -> NDArray[np.bool_]:
+        return self.confidence >= [thresholds[name] for name in self.classes.tolist()]
 
     def moved(self, corners_mm: Floats) -> "Defects":
         return Defects(self.classes, self.confidence, corners_mm)

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 import cv2
 
-CORES = min(os.cpu_count() or 1, 8)  # beyond this, the Python between the calls is the limit
+USABLE_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = min(USABLE_CORES, 8)  # beyond this, the Python between the calls is the limit
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 

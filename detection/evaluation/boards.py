@@ -65,7 +65,7 @@ def _side(frames: list[Observation], defects: list[Defects]) -> InspectedSide:
 
 def _both_ways(name: str, sides: Mapping[SideName, list[Observation]], card: Card) -> tuple[Board, Board]:
     def sure(found: Defects) -> Defects:
-        return found[found.confidence >= [card.thresholds[name] for name in found.classes.tolist()]]
+        return found[found.are_sure(card.thresholds)]
 
     detected = {side: _side(frames, [sure(one.found) for one in frames]) for side, frames in sides.items()}
     labelled = {side: _side(frames, [one.labels for one in frames]) for side, frames in sides.items()}

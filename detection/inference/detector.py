@@ -73,7 +73,7 @@ class Detector:
         found = suppress(scan(View(self.card).around(self.backend), pixels, floor, self.card.knots), self.card)
         found = found.moved(found.corners_mm * mm_per_px)
         # Only sure pieces are linked, or asking for faint ones would lengthen the defects that were already there.
-        sure = found.confidence >= [self.card.thresholds[name] for name in found.classes.tolist()]
+        sure = found.are_sure(self.card.thresholds)
         kept = link_pieces(found[sure])
         if min_confidence is not None:
             kept = Defects.joined([kept, found[~sure]])

@@ -62,7 +62,7 @@ class Outcomes:
 def outcomes(matches: Matches, thresholds: Mapping[str, float], overlap: Overlap) -> Outcomes:
     """Right classes are paired first, so that the diagonal of the confusion matrix is the recall's own count."""
     found, labels = matches.found, matches.labels
-    kept = np.flatnonzero(found.defects.confidence >= [thresholds[name] for name in found.defects.classes.tolist()])
+    kept = np.flatnonzero(found.defects.are_sure(thresholds))
     took = matches.label[kept, 0]
     spare, missed = kept[took < 0], np.setdiff1d(np.arange(len(labels)), took)
     confused = assign(found[spare], found.image[spare], labels[missed], labels.image[missed], overlap, IOU_LEVELS[:1])

@@ -1,7 +1,6 @@
 """An ablation's results as the papers print them."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 from pydantic import BaseModel, computed_field
 
@@ -20,16 +19,12 @@ class Row(BaseModel):
     @property
     def precision(self) -> float | None:
         """The mean over the classes, each at its own threshold. One that is never reported has no precision."""
-        return _mean([entry.precision for entry in self.scores.classes.values() if entry.precision is not None])
+        return self.scores.precision
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def recall(self) -> float | None:
-        return _mean([entry.recall for entry in self.scores.classes.values()])
-
-
-def _mean(values: list[float]) -> float | None:
-    return fmean(values) if values else None
+        return self.scores.recall
 
 
 def table(rows: Sequence[Row]) -> str:

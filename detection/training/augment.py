@@ -2,15 +2,21 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from detection.imaging.decode import Pixels
 
 
+def dark_belt(brightness: Pixels, across: int = 0) -> NDArray[np.bool_]:
+    """The dark pixels that reach in from either side of the board. `across` is the axis of its width."""
+    dark = brightness < 0.35 * np.median(brightness)
+    from_far_side = np.flip(np.logical_and.accumulate(np.flip(dark, across), across), across)
+    return np.logical_and.accumulate(dark, across) | from_far_side
+
+
 def repaint_belt(pixels: Pixels, rng: np.random.Generator) -> Pixels:
     """Gives a dark belt beside the board another shade, up to nearly white."""
-    brightness = pixels[..., 1]
-    dark = brightness < 0.35 * np.median(brightness)
-    belt = np.logical_and.accumulate(dark) | np.logical_and.accumulate(dark[::-1])[::-1]
+    belt = dark_belt(pixels[..., 1])
     painted = pixels.copy()
     painted[belt] = np.clip(pixels[belt] + rng.uniform(20, 220) + rng.normal(0, 12, 3), 0, 255)
     return painted

@@ -1,6 +1,5 @@
 """Ultralytics' training loop, on crops in millimetres, with checkpoints that hold tensors and no code."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,6 +9,7 @@ import torch
 from torch.utils.data import DataLoader
 
 from detection.networks.architectures import build_network
+from detection.threads import USABLE_CORES
 from detection.training.crops import Crops, collate
 from detection.training.precision import cpu_has_bfloat16, keep_depthwise_in_float32
 
@@ -17,10 +17,6 @@ from ultralytics.engine.trainer import BaseTrainer  # isort: skip  (after detect
 from ultralytics.utils.loss import E2ELoss  # isort: skip
 
 CHECKPOINT = "checkpoint.pt"
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Trainer(BaseTrainer):
@@ -61,7 +57,7 @@ class Trainer(BaseTrainer):
             }
         )
         self.bfloat16_on_cpu = self.device.type == "cpu" and cpu_has_bfloat16()
-        torch.set_num_threads(_usable_cores())  # Ultralytics leaves one core idle
+        torch.set_num_threads(USABLE_CORES)  # Ultralytics leaves one core idle
         self.add_callback("on_train_epoch_start", lambda trainer: setattr(crops, "epoch", trainer.epoch))
 
     def get_dataset(self) -> dict[str, Any]:

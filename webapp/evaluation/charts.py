@@ -13,7 +13,7 @@ from detection.evaluation.report import THRESHOLDS
 from detection.metrics.bootstrap import OVERALL
 from detection.metrics.shapes import ANGLE_BINS_DEG
 from webapp.evaluation.models import Evaluation
-from webapp.evaluation.tables import Shown, class_label
+from webapp.evaluation.tables import Shown
 
 Chart = dict[str, Any]
 _COLOURS = ("#1f5c4d", "#d55e00", "#0072b2", "#aa3377", "#e69f00", "#332288")
@@ -26,7 +26,7 @@ def precision_and_recall(shown: Shown) -> Chart:
         {
             "type": "scatter",
             "mode": "lines",
-            "name": escape(class_label(name)),
+            "name": escape(describe(name).title),
             "meta": name,
             "x": shown.report.curves[name].recall,
             "y": shown.report.curves[name].precision,

@@ -67,9 +67,7 @@ class ConfirmForm(PurposeForm):
         counts = self.instance.label_counts
         self.unknown = {f"class_{at}": name for at, name in enumerate(counts) if counts[name] and name not in known}
         for key, name in self.unknown.items():
-            others = [
-                (one, describe(one).label.capitalize()) for one in dict.fromkeys([*known, *CATALOGUE]) if one != name
-            ]
+            others = [(one, describe(one).title) for one in dict.fromkeys([*known, *CATALOGUE]) if one != name]
             own = [(name, "A new class of its own")] if len(name) <= 100 and name != IGNORE else []
             self.fields[key] = forms.ChoiceField(
                 choices=[("", "Choose…"), *others, *own, (IGNORE, "Leave these labels out")],

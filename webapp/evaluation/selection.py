@@ -7,9 +7,10 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Abs
 from django.http import Http404
 
+from detection.classes import describe
 from detection.metrics.shapes import ANGLE_BINS_DEG
 from webapp.evaluation.models import Finding
-from webapp.evaluation.tables import NOTHING, SIZE_LABELS, class_label
+from webapp.evaluation.tables import NOTHING, SIZE_LABELS
 
 _RIGHT = Q(label_class=F("found_class"))
 _SUREST, _LARGEST = F("confidence").desc(nulls_last=True), F("size_mm").desc()
@@ -41,10 +42,10 @@ class Selection(forms.Form):
         for key, verb in (("label", "labelled"), ("found", "found")):
             if name := asked[key]:
                 condition &= Q(**{f"{key}_class": "" if name == NOTHING else name})
-                words.append(f"not {verb}" if name == NOTHING else f"{verb} as {class_label(name).lower()}")
+                words.append(f"not {verb}" if name == NOTHING else f"{verb} as {describe(name).label}")
         if name := asked["about"]:
             condition &= Q(label_class=name) | Q(found_class=name)
-            words.append(class_label(name).lower())
+            words.append(describe(name).label)
         if (at := asked["size"]) is not None:
             condition &= Q(size_bin=at)
             words.append(f"{SIZE_LABELS[at]} mm")

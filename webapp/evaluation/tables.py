@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from detection.classes import CATALOGUE, describe
+from detection.classes import in_usual_order
 from detection.evaluation.boards import GradeReport
 from detection.evaluation.report import Report
 from detection.metrics.agreement import Agreement
@@ -21,10 +21,6 @@ SIZE_LABELS = [*(f"{low}–{high}" for low, high in pairwise(SIZE_BINS_MM)), f"{
 NOTHING = "-"  # the background or no grade, in a URL
 
 
-def in_usual_order(names: set[str]) -> list[str]:
-    return [name for name in dict.fromkeys([*CATALOGUE, *sorted(names)]) if name in names and name]
-
-
 @dataclass(frozen=True)
 class Shown:
     """One evaluation under one protocol."""
@@ -34,7 +30,7 @@ class Shown:
 
     @property
     def classes(self) -> list[str]:
-        return in_usual_order(set(self.report.classes))
+        return in_usual_order(self.report.classes)
 
     def link(self, **filters: Any) -> str:
         query = {name: value for name, value in filters.items() if value != OVERALL} | {"overlap": self.report.overlap}
@@ -79,7 +75,10 @@ class Shown:
 
     def confusion(self) -> Row:
         table = self.report.confusion
-        names = [*in_usual_order({*table, *(name for row in table.values() for name in row)}), BACKGROUND]
+        names = [
+            *in_usual_order({*table, *(name for row in table.values() for name in row)} - {BACKGROUND}),
+            BACKGROUND,
+        ]
         rows = []
         for label in (name for name in names if name in table):
             counts = [table[label].get(found, 0) for found in names]
@@ -137,7 +136,3 @@ def _cell(count: int, of: int, right: bool, link: str) -> Row:
     """Shaded by its share of its row."""
     colour = "31 92 77" if right else "213 94 0"
     return {"count": count, "link": link, "fill": f"rgb({colour} / {0.08 + 0.35 * count / of:.2f})" if count else ""}
-
-
-def class_label(name: str) -> str:
-    return describe(name).label.capitalize()

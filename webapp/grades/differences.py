@@ -45,7 +45,7 @@ def _rule_facts(rules: Rules) -> Facts:
         facts[option.id] = (option.label, dict(option.choices)[option.value])
     types = dict(type_choices(rules))
     for name, counts_as in rules.classes.items():
-        facts["class", name, "type"] = (f"{describe(name).label.capitalize()} counts as", types[counts_as])
+        facts["class", name, "type"] = (f"{describe(name).title} counts as", types[counts_as])
     return facts
 
 

@@ -4,24 +4,18 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from detection.classes import CATALOGUE, describe
+from detection.classes import describe
 from detection.errors import InputError
 from detection.grading import Row, TableError, edited, options_of, table_columns, table_of, type_choices
 from webapp.grades.draft_form import Cell, DraftForm
 from webapp.grades.models import Draft, RuleSetVersion
 from webapp.grades.shape_form import ShapeForm
-from webapp.registry.models import ModelVersion
+from webapp.registry.versions import detected_classes
 
 
 class TypedRow(NamedTuple):
     row: Row
     cells: list[Cell]
-
-
-def detected_classes() -> list[str]:
-    """Those that any of the site's models finds."""
-    found = {name for names in ModelVersion.objects.values_list("card__classes", flat=True) for name in names}
-    return [name for name in dict.fromkeys([*CATALOGUE, *sorted(found)]) if name in found]
 
 
 class RuleForm(DraftForm):
@@ -38,7 +32,7 @@ class RuleForm(DraftForm):
         for name in dict.fromkeys([*detected, *self.rules.classes]):
             counts_as = self.rules.classes.get(name)
             self.fields[f"{'class' if name in detected else 'other'}-{name}"] = forms.ChoiceField(
-                label=describe(name).label.capitalize(),
+                label=describe(name).title,
                 choices=[("", "not set: affects no grade")] * (not counts_as) + type_choices(self.rules),
                 initial=counts_as,
                 required=False,

@@ -7,6 +7,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from detection.classes import in_usual_order
 from detection.model_file import SUFFIX, bundled_models, model_bytes, parse_model
 from webapp.accounts.models import User
 from webapp.audit.log import Area, record
@@ -53,6 +54,13 @@ def active_version() -> ModelVersion:
 def version_for(line_id: int | None) -> ModelVersion:
     """The line's own, or else the site's."""
     return (ModelVersion.objects.filter(line=line_id).first() if line_id else None) or active_version()
+
+
+def detected_classes() -> list[str]:
+    """Those that any of the site's models finds."""
+    return in_usual_order(
+        {name for names in ModelVersion.objects.values_list("card__classes", flat=True) for name in names}
+    )
 
 
 def store_bundled_models() -> None:

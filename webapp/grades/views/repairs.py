@@ -17,10 +17,10 @@ from webapp.boards.models import Board
 from webapp.exports import table_response
 from webapp.grades import scope
 from webapp.grades.repairs import HEADINGS, repair_rows, repairs_of
-from webapp.grades.rule_form import detected_classes
 from webapp.grades.versions import locked_mill
 from webapp.intake.forms import Measure
 from webapp.mill.models import Mill
+from webapp.registry.versions import detected_classes
 
 _BOARDS_SHOWN = 20
 

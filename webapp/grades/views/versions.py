@@ -19,10 +19,10 @@ from webapp.grades.models import AnyVersion, RuleSetVersion
 from webapp.grades.prices.form import size_headings, size_texts
 from webapp.grades.prices.grid import Grid
 from webapp.grades.prices.written import PER, size_text, usual_units
-from webapp.grades.rule_form import detected_classes
 from webapp.grades.versions import locked_mill, newest_versions
 from webapp.grades.views.uses import UseForm
 from webapp.mill.models import Mill
+from webapp.registry.versions import detected_classes
 
 _CurrencyForm = modelform_factory(Mill, fields=["currency"])
 
