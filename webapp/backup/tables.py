@@ -85,4 +85,5 @@ def load_table(model: type[models.Model], path: Path) -> None:
                 for row in rows():
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", rows())
+            insert = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})"
+            cursor.executemany(insert, rows())  # type: ignore[arg-type]  # SQLite takes any iterable

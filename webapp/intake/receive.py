@@ -46,14 +46,15 @@ def _file_scan(camera: Camera, scan: Scan, size: int, side_name: SideName, addre
     # A board that is still receiving past the window has been waiting out an outage.
     current = Q(last_scan_at__gte=now - timedelta(minutes=line.reuse_minutes)) | Q(status=Board.Status.RECEIVING)
     namesakes = Board.objects.filter(current, line=line, name=name, upload=None).order_by("-pk")
-    board, *older = list(namesakes.select_for_update(no_key=True)[:2]) or [None]
+    latest = list(namesakes.select_for_update(no_key=True)[:2])
+    board = latest[0] if latest else None
     side = Side.objects.filter(board=board, name=side_name).first() if board else None
     digests = dict(Scan.objects.filter(side=side).values_list("frame", "sha256")) if side else {}
     frame = unwrapped(scan.frame, digests) if side and side.open_ended else scan.frame
     if board and digests.get(frame) == scan.sha256:
         return board
     same = {"sides__name": side_name, "sides__scans__frame": scan.frame, "sides__scans__sha256": scan.sha256}
-    if older and (repeated := namesakes.filter(**same).first()):
+    if len(latest) > 1 and (repeated := namesakes.filter(**same).first()):
         return repeated
 
     lot_id = stored_lot(address.lot).pk if address.lot else None

@@ -18,7 +18,7 @@ def settle(board: Board, publish: bool = True) -> None:
     One that is receiving stays so while its line's cameras owe it a side, until `quiet` ends the wait.
     """
     before = board.status
-    sides = list(board.sides.values_list("name", "state", "revision", "inspected_revision", named=True))
+    sides = board.sides.values_list("name", "state", "revision", "inspected_revision", named=True)
     if any(side.state == Side.State.OPEN for side in sides) or (
         before == Board.Status.RECEIVING and declared_sides(board.line_id) - {side.name for side in sides}
     ):

@@ -40,6 +40,7 @@ class _Session(FTPHandler):
     abstracted_fs = CameraDisk
     banner = "Knotline"
     timeout = 3600  # cameras stay connected through a break
+    _rnfr: str | None
 
     def ftp_PASS(self, line: str) -> None:
         try:

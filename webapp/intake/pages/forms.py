@@ -78,7 +78,7 @@ class CameraForm(forms.ModelForm):
         self.fields["keep_days"].choices = kept  # type: ignore[attr-defined]
         self.fields["bayer"].choices = [("", "None: colour or grey images"), *self.fields["bayer"].choices[1:]]  # type: ignore[attr-defined]
         if camera.pk:
-            self.initial |= {"line": camera.line.name, "keep_days": camera.keep_days or _FOR_EVER}
+            self.initial.update(line=camera.line.name, keep_days=camera.keep_days or _FOR_EVER)
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]
