@@ -18,6 +18,9 @@ MAX_BODY_BYTES = 4 * 2**30
 
 
 class _Parser(HTTPRequestParser):
+    path: str
+    headers: dict[str, str]
+
     def parse_header(self, header_plus: bytes) -> None:
         """Waitress reads a whole body before the site sees it. A scan that is too large is passed on without one."""
         super().parse_header(header_plus)

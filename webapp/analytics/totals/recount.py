@@ -43,7 +43,7 @@ def days_are_moving() -> bool:
     return CountedLot.objects.filter(boards__gt=0).exclude(calendar=Calendar().stamp).exists()
 
 
-def recount(progress: Callable[[float], None] = lambda share_done: None) -> None:
+def recount(progress: Callable[[float], object] = lambda share_done: None) -> None:
     """Newest lots first, since most people look at recent days."""
     behind, done = max(1, _boards_behind()), 0
     while lots := list(_outdated().order_by("-lot_id")):
@@ -63,7 +63,7 @@ def recount(progress: Callable[[float], None] = lambda share_done: None) -> None
         _drop_empty_rows()
 
 
-def rebuild(progress: Callable[[float], None] = lambda share_done: None) -> None:
+def rebuild(progress: Callable[[float], object] = lambda share_done: None) -> None:
     _forget_everything()
     recount(progress)
 
