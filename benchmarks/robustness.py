@@ -12,7 +12,7 @@ import numpy as np
 
 from detection.archives import as_folder
 from detection.commands.options import add_model, add_scale, read_scale
-from detection.evaluation import score_samples
+from detection.evaluation.observe import score_samples
 from detection.imaging.decode import Pixels, decode
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 import numpy as np
-from pydantic import BaseModel
 
 from detection.board import Board, SideName
+from detection.evaluation.figures import GradeReport
 from detection.evaluation.observe import Observation
 from detection.geometry import Defects
 from detection.grading import Rules, grade
 from detection.grouping import Boards, board_name, group
 from detection.imaging.layout import Layout
 from detection.inference.link import link_pieces
-from detection.metrics.agreement import BELOW_GRADE, Agreement, agreement
+from detection.metrics.agreement import BELOW_GRADE, agreement
 from detection.metrics.overlap import Rows
 from detection.model_file import Card
 from detection.sides import InspectedSide, assemble
@@ -30,13 +30,6 @@ class BoardGrades:
     human: str | None
     detected_reason: str
     labelled_reason: str
-
-
-class GradeReport(BaseModel):
-    rules: str
-    against_labels: Agreement | None
-    against_humans: Agreement | None
-    human_grades_unused: list[str]  # they name no board here, or no grade of these rules
 
 
 def group_images(paths: Sequence[PurePath]) -> Boards[int]:

@@ -3,40 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
-from pydantic import BaseModel
 
+from detection.evaluation.figures import THRESHOLDS, Curve, Report
 from detection.evaluation.observe import Observation, match_observations, why_no_angles
-from detection.metrics.bootstrap import OVERALL, Interval, intervals, redrawn_figures
+from detection.metrics.bootstrap import OVERALL, intervals, redrawn_figures
 from detection.metrics.outcomes import Outcomes, outcomes
 from detection.metrics.overlap import Overlap, Rows
 from detection.metrics.ranking import FIGURES, rankings
-from detection.metrics.scores import Scores, number, score
+from detection.metrics.scores import number, score
 from detection.metrics.shapes import ShapeReport
 from detection.model_file import Card
-
-THRESHOLDS = np.arange(1, 100) / 100
-
-
-class Curve(BaseModel):
-    """At each of the THRESHOLDS."""
-
-    precision: list[float | None]
-    recall: list[float]
-
-
-class Report(Scores):
-    """Where a key is a class, the empty one is all classes or, in `confusion`, the background."""
-
-    overlap: Overlap
-    images: int
-    boards: int
-    intervals: dict[str, dict[str, Interval | None]]
-    ap50_draws: dict[str, list[float | None]]
-    curves: dict[str, Curve]
-    confusion: dict[str, dict[str, int]]
-    recall_by_size: dict[str, list[tuple[int, int]]]
-    why_no_angles: str
-    shapes: dict[str, ShapeReport]
 
 
 def report(seen: Sequence[Observation], board_of_image: Rows, card: Card, overlap: Overlap) -> tuple[Report, Outcomes]:

@@ -1,7 +1,6 @@
 """A report as a terminal shows it."""
 
-from detection.evaluation.boards import GradeReport
-from detection.evaluation.report import Report
+from detection.evaluation.figures import GradeReport, Report
 from detection.metrics.bootstrap import OVERALL
 from detection.metrics.overlap import PROTOCOLS
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from detection.errors import InputError
-from detection.evaluation import score_samples
+from detection.evaluation.observe import score_samples
 from detection.imaging.resample import load_image
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector

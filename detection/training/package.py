@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.evaluation import score_samples
+from detection.evaluation.observe import score_samples
 from detection.imaging.decode import Pixels
 from detection.imaging.scale import Scale
 from detection.inference.backends import Backend

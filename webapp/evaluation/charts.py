@@ -9,7 +9,7 @@ from typing import Any
 from django.utils import timezone
 
 from detection.classes import describe
-from detection.evaluation.report import THRESHOLDS
+from detection.evaluation.figures import THRESHOLDS
 from detection.metrics.bootstrap import OVERALL
 from detection.metrics.shapes import ANGLE_BINS_DEG
 from webapp.evaluation.models import Evaluation

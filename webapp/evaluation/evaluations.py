@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from detection.evaluation.report import Report
+from detection.evaluation.figures import Report
 from detection.metrics.bootstrap import OVERALL, Interval, paired_interval
 from webapp.accounts.models import User
 from webapp.evaluation.models import Batch, Evaluation

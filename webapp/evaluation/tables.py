@@ -8,8 +8,7 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from detection.classes import in_usual_order
-from detection.evaluation.boards import GradeReport
-from detection.evaluation.report import Report
+from detection.evaluation.figures import GradeReport, Report
 from detection.metrics.agreement import Agreement
 from detection.metrics.bootstrap import OVERALL
 from detection.metrics.outcomes import BACKGROUND, SIZE_BINS_MM

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from detection.evaluation import score_samples
+from detection.evaluation.observe import score_samples
 from detection.labels.reading import read_labels
 from detection.synthetic import SCALE
 

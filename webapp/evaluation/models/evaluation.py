@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from detection.evaluation.report import Report
+from detection.evaluation.figures import Report
 from webapp.evaluation.models.batch import Batch, LabelledImage
 from webapp.registry.models import ModelVersion
 from webapp.tasks.models import Task
