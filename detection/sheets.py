@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -187,7 +188,7 @@ def _worksheets(data: bytes, name: str) -> Iterator[_Rows]:
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
                 page = book.get_sheet_by_name(sheet.name, load_merged_cells=merges)
-                rows = page.to_python(skip_empty_area=False, preserve_errors=True)
+                rows: list[list[Any]] = page.to_python(skip_empty_area=False, preserve_errors=True)
                 for (top, left), (bottom, _) in page.merged_cell_ranges if merges else ():
                     for row in rows[top + 1 : bottom + 1]:  # a cell merged downwards holds for each of its rows
                         row[left : left + 1] = rows[top][left : left + 1]

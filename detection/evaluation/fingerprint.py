@@ -12,6 +12,7 @@ _CELLS = 16
 FINGERPRINT_BYTES = _CELLS**2
 _SAME_FROM = 0.93  # correlation
 _AT_ONCE = 2000
+_MIRRORINGS: tuple[tuple[int, ...], ...] = ((), (1,), (2,), (1, 2))  # the axes that are turned over
 
 
 def fingerprint(data: bytes) -> bytes:
@@ -30,12 +31,13 @@ def find_twins(ours: Sequence[bytes], theirs: Sequence[bytes]) -> dict[int, int]
     """For each of our pictures that is among theirs, its place there. Blank pictures have no twins."""
     twins: dict[int, int] = {}
     others = _unit_rows(theirs)
-    for start, axes in product(range(0, len(ours) if theirs else 0, _AT_ONCE), ((), 1, 2, (1, 2))):
+    for start, axes in product(range(0, len(ours) if theirs else 0, _AT_ONCE), _MIRRORINGS):
         mirrored = np.flip(_unit_rows(ours[start : start + _AT_ONCE]).reshape(-1, _CELLS, _CELLS), axes)
         for other in range(0, len(others), 10 * _AT_ONCE):
             alike = mirrored.reshape(-1, FINGERPRINT_BYTES) @ others[other : other + 10 * _AT_ONCE].T
-            twins |= {start + at: other + alike[at].argmax() for at in np.flatnonzero(alike.max(1) >= _SAME_FROM)}
-    return {int(at): int(twin) for at, twin in twins.items()}
+            matched = np.flatnonzero(alike.max(1) >= _SAME_FROM).tolist()
+            twins |= {start + at: other + int(alike[at].argmax()) for at in matched}
+    return twins
 
 
 def _unit_rows(fingerprints: Sequence[bytes]) -> np.typing.NDArray[np.float32]:

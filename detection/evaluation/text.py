@@ -13,9 +13,9 @@ def _row(name: str, *cells: float | str | None) -> str:
 def as_text(report: Report, grades: GradeReport) -> str:
     def row(name: str, instances: int, ap50: float | None, *figures: float | None) -> str:
         interval, shapes = report.intervals.get(name, {}).get("ap50"), report.shapes[name]
-        angle = "n/a" if report.why_no_angles else shapes.angle_deg and shapes.angle_deg.mean
+        angle, size = (spread.mean if spread else None for spread in (shapes.angle_deg, shapes.size_mm))
         span = interval and "{:.2f}–{:.2f}".format(*interval)
-        return _row(name or "all", instances, ap50, span, *figures, angle, shapes.size_mm and shapes.size_mm.mean)
+        return _row(name or "all", instances, ap50, span, *figures, "n/a" if report.why_no_angles else angle, size)
 
     instances = sum(of.instances for of in report.classes.values())
     lines = [

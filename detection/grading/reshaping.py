@@ -11,7 +11,8 @@ from detection.grading.rules import Measure, RuleSet
 
 def with_grades(rules: RuleSet, columns: Sequence[tuple[str, int]]) -> RuleSet:
     """Each new column has a name, and takes the limits of the old column at that place."""
-    document = rules.model_dump(mode="json") | {"grades": [name for name, _ in columns]}
+    document = rules.model_dump(mode="json")
+    document["grades"] = [name for name, _ in columns]
     for criterion in document["criteria"]:
         criterion["limits"] = [criterion["limits"][place] for _, place in columns]
     return cast(RuleSet, parse_rules(document))

@@ -40,16 +40,20 @@ def _canvas(drawing: Drawing, image: Path) -> tuple[Floats, int | None]:
     stated = np.array([float(side or 0) for side in drawing.size_px])
     if not (stated > 0).all():
         return shown, None
-    if np.isclose(*stated / shown, rtol=_SAME_PROPORTIONS):
+    if _same_proportions(stated, shown):
         return stated, None
     with Image.open(image) as opened:
         orientation = opened.getexif().get(ExifTags.Base.Orientation)
-    if orientation in _REVERSED and np.isclose(*stated[::-1] / shown, rtol=_SAME_PROPORTIONS):
+    if orientation in _REVERSED and _same_proportions(stated[::-1], shown):
         return stated, orientation
     raise ValueError(
         f"the labels were drawn on {stated[0]:g} × {stated[1]:g} pixels, but {image.name} has "
         f"{header.width_px} × {header.height_px}. Use the image that was labelled."
     )
+
+
+def _same_proportions(size: Floats, other: Floats) -> bool:
+    return bool(np.isclose(size[0] / other[0], size[1] / other[1], rtol=_SAME_PROPORTIONS))
 
 
 def _in_shares(shape: Shape, size_px: Floats, orientation: int | None) -> Shape:

@@ -41,7 +41,7 @@ def train(
     """Progress is kept in a folder beside `output` until the model file is written."""
     folder = output.absolute().with_name(output.name + ".training")
     checkpoint, plan_file = folder / CHECKPOINT, folder / "plan.json"
-    origin = lineage(parent, credit) if parent else {"credit": credit}
+    origin: dict[str, Any] = lineage(parent, credit) if parent else {"credit": credit}
     plan = plan_of(data, scale, recipe) | ({"parent": origin["parent"]["weights_sha256"]} if parent else {})
     if checkpoint.exists() and json.loads(plan_file.read_text()) != plan:
         raise InputError(f"{folder} holds a run with other data or settings. Delete it, or name another output.")

@@ -112,8 +112,10 @@ class VersionForm(forms.Form):
 
 
 class ThresholdsForm(forms.Form):
+    prefix = "threshold"
+
     def __init__(self, *args: Any, classes: list[str]) -> None:
-        super().__init__(*args, prefix="threshold")
+        super().__init__(*args)
         self.fields = {
             name: forms.FloatField(min_value=LOWEST_THRESHOLD, max_value=0.99, required=False) for name in classes
         }

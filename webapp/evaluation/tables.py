@@ -38,7 +38,7 @@ class Shown:
     def scores(self, beside: "Shown | None") -> list[Row]:
         report, rows = self.report, []
         for name in [*self.classes, OVERALL]:
-            overall = {"ap50": report.map50, "ap50_95": report.map50_95, "precision": report.precision}
+            overall: Row = {"ap50": report.map50, "ap50_95": report.map50_95, "precision": report.precision}
             overall |= {"recall": report.recall, "instances": sum(of.instances for of in report.classes.values())}
             of = report.classes[name].model_dump() if name else overall
             mistakes = self.link(show="mistakes", about=name)

@@ -14,7 +14,7 @@ class ShapeForm(forms.Form):
     prefix = "shape"
 
     new_grade = forms.CharField(label="New grade", max_length=200, required=False)
-    below = forms.TypedChoiceField(label="Its place", coerce=int, required=False, empty_value=0)
+    below = forms.TypedChoiceField(label="Its place", coerce=int, required=False)
     types = forms.MultipleChoiceField(
         label="New criterion, for",
         choices=[choice for choice in TYPES.items() if choice[0] != "ignored"],
@@ -45,7 +45,8 @@ class ShapeForm(forms.Form):
             raise InputError("The changes to grades and criteria did not arrive whole. Load the page again.")
         asked = self.cleaned_data
         columns = [(asked[f"grade-{place}"], place) for place in range(len(rules.grades))]
-        columns.insert(asked["below"], (asked["new_grade"], max(asked["below"] - 1, 0)))
+        place = asked["below"] or 0
+        columns.insert(place, (asked["new_grade"], max(place - 1, 0)))
         if not (columns := [column for column in columns if column[0]]):
             raise InputError("A rule set needs at least one grade.")
         if asked["types"]:

@@ -53,7 +53,7 @@ def run(task: Task, progress: Progress) -> None:
 
 def _lay_out(batch: Batch, root: Path) -> list[str]:
     """Writes the files out as they were on the user's disk, with each zip file as a folder. Returns what failed."""
-    problems = []
+    problems: list[str] = []
     for dropped in batch.dropped.order_by("pk"):
         path = PurePosixPath(dropped.path)
         try:

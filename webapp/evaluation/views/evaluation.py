@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from detection.metrics.overlap import PROTOCOLS
+from detection.metrics.overlap import PROTOCOLS, Overlap
 from detection.model_file import LOWEST_THRESHOLD
 from webapp.accounts.access import current_user, qa_only
 from webapp.evaluation import charts
@@ -22,8 +22,8 @@ from webapp.registry.versions import with_thresholds
 _CHARTED = 300
 
 
-def chosen_overlap(request: HttpRequest) -> str:
-    return asked if (asked := request.GET.get("overlap", "")) in PROTOCOLS else "polygon"
+def chosen_overlap(request: HttpRequest) -> Overlap:
+    return next((overlap for overlap in PROTOCOLS if overlap == request.GET.get("overlap")), "polygon")
 
 
 @qa_only
@@ -34,7 +34,8 @@ def evaluation_page(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "evaluation/evaluation.html", context)
     overlap, others = chosen_overlap(request), evaluation.batch.evaluations.filter(map50__isnull=False).exclude(pk=pk)
     other = others.filter(pk=asked).first() if (asked := request.GET.get("beside", "")[:9]).isdecimal() else None
-    shown, beside = Shown(evaluation, evaluation.report(overlap)), other and Shown(other, other.report(overlap))
+    shown = Shown(evaluation, evaluation.report(overlap))
+    beside = Shown(other, other.report(overlap)) if other else None
     angles_of = asked if (asked := request.GET.get("angles", "")) in shown.classes else ""
     context |= {
         "shown": shown,
