@@ -1,3 +1,5 @@
+from collections import Counter
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -30,7 +32,7 @@ def board_page(request: HttpRequest, pk: int) -> HttpResponse:
         "sides": [side_view(board, side, original.get(side.name, [])) for side in sides],
         "busy": board.status in (Board.Status.RECEIVING, Board.Status.QUEUED),
         "gain_cents": 100 * (board.appraisal.get("trim") or {}).get("gain", 0),
-        "lost_cents": {name: 100 * lost for name, lost in board.appraisal.get("lost_by_class", {}).items()},
+        "lost_cents": {name: 100 * lost for name, lost in Counter(board.appraisal.get("lost_by_class")).most_common()},
         "corrections": board.corrections.defer("replaced"),
         "may_correct": may_correct,
         "editor": editor_data(board) if may_correct and "review" in request.GET else None,

@@ -65,7 +65,8 @@ class ConfirmForm(PurposeForm):
         self.fields["mm_per_px_x"].required = self.fields["mm_per_px_y"].required = True
         known = active_version().card["classes"]
         counts = self.instance.label_counts
-        self.unknown = {f"class_{at}": name for at, name in enumerate(counts) if counts[name] and name not in known}
+        unknown = sorted(name for name in counts if counts[name] and name not in known)
+        self.unknown = {f"class_{at}": name for at, name in enumerate(unknown)}
         for key, name in self.unknown.items():
             others = [(one, describe(one).title) for one in dict.fromkeys([*known, *CATALOGUE]) if one != name]
             own = [(name, "A new class of its own")] if len(name) <= 100 and name != IGNORE else []

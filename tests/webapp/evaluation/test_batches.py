@@ -54,7 +54,7 @@ def test_unknown_class_names_must_be_mapped(drop_batch, confirm_batch):
     batch = drop_batch(labelled_boards(*range(6), names=("Totast", "Ast", "knot with crack", "knot hole")))
     assertContains(confirm_batch(batch), "“totast”")
     assert batch.confirmed_at is None
-    confirm_batch(batch, class_0="dead_knot", class_1="ast")
+    confirm_batch(batch, class_0="ast", class_1="dead_knot")
     classes = batch.evaluations.get().report().classes
     assert classes["dead_knot"].ap50 > 0.7 and classes["ast"].ap50 == 0
 
@@ -88,7 +88,9 @@ def test_a_batch_or_a_selection_is_exported(qa, add_batch, tmp_path, kind):
     for url, images in urls.items():
         zipfile.ZipFile(io.BytesIO(b"".join(qa.get(url).streaming_content))).extractall(tmp_path / str(images))
         assert len(read_labels(tmp_path / str(images)).samples) == images
-    assert sum(len(one.classes) for one in read_labels(tmp_path / "6").samples) == sum(batch.label_counts.values())
+    whole = read_labels(tmp_path / "6")
+    assert sum(len(one.classes) for one in whole.samples) == sum(batch.label_counts.values())
+    assert whole.classes == ["live_knot", "dead_knot", "knot_with_crack", "missing_knot"]
 
 
 def test_saved_thresholds_make_a_new_version_and_leave_the_old_one(qa, add_batch, run_tasks):

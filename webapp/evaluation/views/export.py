@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from detection.evaluation.mapping import IGNORE
+from detection.classes import in_usual_order
 from detection.labels.export import EXPORTS, ExportImage, export_files
 from webapp.accounts.access import qa_only
 from webapp.evaluation.models import Batch, LabelledImage
@@ -34,9 +34,7 @@ def export_response(batch: Batch, images: QuerySet[LabelledImage], kind: str) ->
         sample, read = image.sample(batch.mapping), partial(read_stored, image.file.name)
         return ExportImage(image.path, read, image.width_px, image.height_px, sample.classes, sample.outlines)
 
-    classes = [
-        name for name in dict.fromkeys(batch.mapping.get(one, one) for one in batch.label_counts) if name != IGNORE
-    ]
+    classes = in_usual_order(batch.class_counts)
     members = export_files(kind, map(exported, images.defer("fingerprints").iterator()), classes)
     disposition = content_disposition_header(True, f"{slugify(str(batch), allow_unicode=True)}-{kind}.zip")
     return StreamingHttpResponse(_zipped(members), "application/zip", headers={"Content-Disposition": disposition})
