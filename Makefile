@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Options for `serve`, as in: make run ARGS="--host 0.0.0.0 --port 8080"
 ARGS ?=
 
-.PHONY: run demo test lint
+.PHONY: run demo test lint bench
 
 run: .venv/installed
 	$(BIN)/knotline serve $(ARGS)
@@ -23,6 +23,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	KNOTLINE_DATA_DIR=.mypy_cache/site $(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.features
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

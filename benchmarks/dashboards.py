@@ -9,89 +9,36 @@ import json
 import os
 import sys
 import time
-import uuid
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.parse import urlsplit
 
-import django
 import numpy as np
-import psycopg
+from django.conf import settings
 from django.db import connection
-from django.test import Client
 from tqdm import tqdm
 
-from tests.services import Postgres
+from benchmarks.scratch import logged_in, scratch_site
 
 
-@contextmanager
-def _new_database(server_url: str) -> Iterator[str]:
-    name = f"knotline_benchmark_{uuid.uuid4().hex}"
-    with psycopg.connect(server_url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-        try:
-            yield urlsplit(server_url)._replace(path=name).geturl()
-        finally:
-            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@contextmanager
-def scratch_site(options: argparse.Namespace) -> Iterator[None]:
-    """Sets Django up on it, and loads it unless an earlier run has."""
-    with ExitStack() as stack:
-        name = f"{'postgres' if options.postgres else 'sqlite'}-{options.boards}{'-totals' * options.totals_only}"
-        folder = options.keep.resolve() / name if options.keep else Path(stack.enter_context(TemporaryDirectory()))
-        folder.mkdir(parents=True, exist_ok=True)
-        url = os.environ.get("DATABASE_URL", "")
-        if options.postgres:
-            url = stack.enter_context(Postgres(folder)).url
-        else:
-            url = stack.enter_context(_new_database(url)) if url.startswith("postgres") else ""
-        for variable in [variable for variable in os.environ if variable.startswith(("KNOTLINE_", "REDIS_URL"))]:
-            del os.environ[variable]  # a real site's storage, broker and mail are not for this
-        own = {"DATABASE_URL": url, "KNOTLINE_DATA_DIR": str(folder / "data"), "KNOTLINE_TIME_ZONE": "Europe/Prague"}
-        os.environ.update(own, DJANGO_SETTINGS_MODULE="webapp.settings")
-        django.setup()
-        stack.callback(connection.close)
-        _fill(folder, options)
-        yield
-
-
-def _fill(folder: Path, options: argparse.Namespace) -> None:
+def fill(boards: int, totals_only: bool = False) -> None:
+    """Unless an earlier run has."""
     from benchmarks.year.load import load
     from benchmarks.year.sql import execute
     from webapp.mill.models import Mill
-    from webapp.prepare import prepare_site
 
-    prepare_site()
-    if not (loaded := folder / "loaded").exists():
+    if not (loaded := settings.DATA_DIR.with_name("loaded")).exists():
         if Mill.objects.exists():
-            sys.exit(f"The loading of {folder} was cut off. Remove that folder.")
-        load(options.boards, options.totals_only)
+            sys.exit(f"The loading of {loaded.parent} was cut off. Remove that folder.")
+        load(boards, totals_only)
         if connection.vendor == "postgresql":  # as autovacuum would have done by now
             execute("VACUUM ANALYZE")
         connection.close()
         loaded.touch()
 
 
-def manager() -> Client:
-    """Of a process that is set up as `serve` is."""
-    from webapp.accounts.models import User
-    from workers.web_server import settle_memory
-
-    settle_memory()
-    client = Client(headers={"Host": "localhost"})
-    user = User.objects.get_or_create(username="manager", role="manager")[0]
-    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-    return client
-
-
 def time_pages(paths: list[str], repeats: int) -> dict[str, dict[str, float]]:
     """One page after another, round and round. The site caches no figure."""
-    client, times = manager(), np.zeros((repeats + 1, len(paths)))
+    client, times = logged_in("manager"), np.zeros((repeats + 1, len(paths)))
     for turn, at in tqdm(list(np.ndindex(times.shape)), "Timing", unit="page", disable=None):
         started = time.perf_counter()
         answer = client.get(paths[at])
@@ -133,7 +80,9 @@ def main() -> None:
         parser.error("give at least 100 boards and one repeat")
     if options.keep and os.environ.get("DATABASE_URL") and not options.postgres:
         parser.error("--keep cannot keep a database on DATABASE_URL's server; add --postgres")
-    with scratch_site(options):
+    name = f"{'postgres' if options.postgres else 'sqlite'}-{options.boards}{'-totals' * options.totals_only}"
+    with scratch_site(options.keep and options.keep.resolve() / name, options.postgres):
+        fill(options.boards, options.totals_only)
         result = measure(options)
     if options.json:
         print(json.dumps(result))

@@ -5,17 +5,14 @@ With DATABASE_URL set, the scratch database is a new one on that Postgres server
 
 import argparse
 import json
-import os
 import resource
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import django
 import numpy as np
 from tqdm import tqdm
 
+from benchmarks.scratch import logged_in, scratch_site
 from detection.geometry import Defects, box_corners
 
 LENGTH_MM, WIDTH_MM, DEFECTS_A_FACE = 4800, 150, 30
@@ -82,7 +79,6 @@ def load(boards: int, terms: Any) -> None:
 def run(boards: int) -> None:
     from django.db import connection
     from django.http import QueryDict
-    from django.test import Client
 
     from detection.grading import edited
     from webapp.accounts.models import User
@@ -92,9 +88,7 @@ def run(boards: int) -> None:
     from webapp.grades.presets import default_rule_set
     from webapp.grades.what_if import preview
     from webapp.grades.what_if.tally import Tally
-    from webapp.prepare import prepare_site
 
-    prepare_site()
     usual = default_rule_set()
     rows = [{"grade": grade, "price": 800 - 150 * at} for at, grade in enumerate(usual.grades)]
     prices = PriceListVersion.objects.create(name="Prices", version=1, definition={"prices": rows})
@@ -104,8 +98,8 @@ def run(boards: int) -> None:
     what_if = WhatIf(rule_set=tried)
     chosen = scope.graded_boards(QueryDict())
     assert chosen.is_valid()
-    user = User.objects.create(username="benchmark")
-    preview.start(what_if, chosen, user)
+    client = logged_in("qa")
+    preview.start(what_if, chosen, User.objects.get())
 
     started, cpu_started = time.perf_counter(), time.process_time()
     with tqdm(desc="What-if", total=100) as bar:
@@ -122,31 +116,19 @@ def run(boards: int) -> None:
         f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB. {tally.moved:,} change grade; "
         f"after: {dict(zip(matrix['columns'], matrix['totals'], strict=True))}"
     )
-    client = Client(headers={"Host": "localhost"})
-    client.force_login(user)
     client.get("/what-if/")  # loads the views and templates
     for page in (what_if.get_absolute_url(), f"{what_if.get_absolute_url()}boards/"):
         started, cpu_started = time.perf_counter(), time.process_time()
         assert client.get(page).status_code == 200
         print(f"{page}: {time.perf_counter() - started:.2f} s ({time.process_time() - cpu_started:.2f} s of CPU)")
-    connection.close()
 
 
 def main() -> None:
-    from tests.site import Site
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", type=int, default=100_000)
     boards = parser.parse_args().boards
-    with TemporaryDirectory() as scratch:
-        site = Site(Path(scratch))  # never started: it only makes the database and names it
-        os.environ.update(site.env)
-        site._administer(f"CREATE DATABASE {site.database}")
-        try:
-            django.setup()
-            run(boards)
-        finally:
-            site._administer(f"DROP DATABASE {site.database} WITH (FORCE)")
+    with scratch_site():
+        run(boards)
 
 
 if __name__ == "__main__":
