@@ -35,7 +35,7 @@ def test_a_heat_map_is_drawn_by_a_worker_once_and_only_when_asked_for(as_role, u
 
 def test_a_model_that_cannot_be_drawn_says_so_beside_the_one_that_can(qa, url, tmp_path):
     write_model(replace(read_model(find_model("default")), weights={}), tmp_path / "hollow")
-    hollow = add_version("hollow", (tmp_path / "hollow").read_bytes())
+    hollow = add_version("hollow", (tmp_path / "hollow").read_bytes(), "Test")
     qa.post(url, {"beside": hollow.pk})
     work(60)
     page = qa.get(url, {"beside": hollow.pk})
