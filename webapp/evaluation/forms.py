@@ -15,8 +15,8 @@ from detection.sheets import MAX_BYTES
 from webapp.boards.models import AXIS_CHOICES, Board
 from webapp.boards.terms import terms_in_force
 from webapp.evaluation.models import Batch
+from webapp.fields import Measure
 from webapp.grades.models import RuleSetVersion
-from webapp.intake.forms import Measure
 from webapp.registry.models import ModelVersion
 from webapp.registry.versions import active_version
 
@@ -51,8 +51,8 @@ class FromBoardsForm(PurposeForm):
 class ConfirmForm(PurposeForm):
     """It has one more field for each class name that the site's model does not know."""
 
-    mm_per_px_x = Measure("mm per pixel, left to right", MIN_MM_PER_PX, MAX_MM_PER_PX)
-    mm_per_px_y = Measure("mm per pixel, top to bottom", MIN_MM_PER_PX, MAX_MM_PER_PX)
+    mm_per_px_x = Measure("mm per pixel, left to right", MIN_MM_PER_PX, MAX_MM_PER_PX, required=True)
+    mm_per_px_y = Measure("mm per pixel, top to bottom", MIN_MM_PER_PX, MAX_MM_PER_PX, required=True)
     length_axis = forms.ChoiceField(
         choices=AXIS_CHOICES, widget=forms.RadioSelect, label="In the images, the board runs"
     )
@@ -62,7 +62,6 @@ class ConfirmForm(PurposeForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["mm_per_px_x"].required = self.fields["mm_per_px_y"].required = True
         known = active_version().card["classes"]
         counts = self.instance.label_counts
         unknown = sorted(name for name in counts if counts[name] and name not in known)

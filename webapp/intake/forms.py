@@ -1,12 +1,12 @@
 """What the user says about a lot, and about an upload's scale."""
 
-import re
 from typing import Any
 
 from django import forms
 
 from detection.imaging.scale import MAX_MM_PER_PX, MIN_MM_PER_PX, Scale
 from webapp.boards.models import AXIS_CHOICES, NAME_LENGTH
+from webapp.fields import Measure
 from webapp.grades.models import RuleSetVersion
 from webapp.intake.lots import LENGTHS_MM, THICKNESSES_MM, WIDTHS_MM, described_lot
 from webapp.intake.models import Camera
@@ -29,23 +29,6 @@ _NEEDS = {
     "size": ("known_width_mm", "known_length_mm", "length_axis"),
     "width": ("known_width_mm", "square_pixels", "length_axis"),
 }
-
-
-class Measure(forms.FloatField):
-    """Takes a decimal point or a decimal comma, and refuses a comma that might separate thousands."""
-
-    def __init__(self, label: str, least: float, most: float, help_text: str = "") -> None:
-        self.has_thousands = most > 1000
-        widget = forms.TextInput({"inputmode": "decimal"})
-        super().__init__(
-            label=label, min_value=least, max_value=most, required=False, widget=widget, help_text=help_text
-        )
-
-    def to_python(self, value: Any) -> Any:
-        text = "".join(str(value or "").lower().removesuffix("mm").split())
-        if re.fullmatch(r"[1-9]\d?[.,]\d{3}", text) and self.has_thousands:
-            raise forms.ValidationError(f"Write {text} without a thousands separator, or with fewer decimals.")
-        return super().to_python(text.replace(",", "."))
 
 
 class LotForm(forms.Form):

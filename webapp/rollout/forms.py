@@ -4,7 +4,7 @@ from django import forms
 
 from webapp.boards.models import Line, Lot
 from webapp.evaluation.models import Batch
-from webapp.intake.forms import Measure
+from webapp.fields import Measure
 from webapp.intake.lots import known_lot
 from webapp.registry.models import ModelVersion
 from webapp.rollout.models import Trial
@@ -42,13 +42,10 @@ class FineTuneForm(forms.Form):
         help_text="Classes that the model lacks are added to it.",
         error_messages={"invalid_choice": "Only training batches can be learnt from. Reference batches never are."},
     )
-    minutes = Measure("Minutes", 0.25, MAX_MINUTES)
+    minutes = Measure(
+        "Minutes", 0.25, MAX_MINUTES, "It gives way to inspection, so allow longer while the line runs.", required=True
+    )
     name = forms.CharField(max_length=100, label="Name of the new version")
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["minutes"].required = True
-        self.fields["minutes"].help_text = "It gives way to inspection, so allow longer while the line runs."
 
 
 class PlaceForm(forms.Form):

@@ -15,10 +15,10 @@ from webapp.accounts.access import qa_only
 from webapp.audit.log import Area, record
 from webapp.boards.models import Board
 from webapp.exports import table_response
+from webapp.fields import Measure
 from webapp.grades import scope
 from webapp.grades.repairs import HEADINGS, repair_rows, repairs_of
 from webapp.grades.versions import locked_mill
-from webapp.intake.forms import Measure
 from webapp.mill.models import Mill
 from webapp.registry.versions import detected_classes
 
@@ -31,11 +31,11 @@ class _SettingsForm(forms.Form):
         1,
         10_000,
         "The longest that a patch covers. A crack is filled along its length, so only its width counts.",
+        required=True,
     )
 
     def __init__(self, mill: Mill, data: Any = None) -> None:
         super().__init__(data, initial={"classes": mill.repair_classes, "up_to_mm": f"{mill.repair_up_to_mm:g}"})
-        self.fields["up_to_mm"].required = True
         choices = [(name, describe(name)) for name in dict.fromkeys([*detected_classes(), *mill.repair_classes])]
         self.fields["classes"] = forms.MultipleChoiceField(
             choices=[(name, kind.label) for name, kind in choices], required=False, widget=forms.CheckboxSelectMultiple

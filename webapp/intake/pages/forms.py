@@ -8,10 +8,10 @@ from detection.errors import InputError
 from detection.imaging.resample import MAX_LENGTH_MM
 from detection.imaging.scale import MAX_MM_PER_PX, MIN_MM_PER_PX
 from webapp.boards.models import AXIS_CHOICES, NAME_LENGTH, Line
+from webapp.fields import Measure
 from webapp.intake.cameras import line_named
 from webapp.intake.files.folders import check_folder
 from webapp.intake.files.names import compile_pattern
-from webapp.intake.forms import Measure
 from webapp.intake.lots import LENGTHS_MM, WIDTHS_MM
 from webapp.intake.models import Camera
 from webapp.intake.models.camera import days_in_words
@@ -136,13 +136,12 @@ class PatternForm(forms.Form):
 
 class CalibrationForm(forms.Form):
     side = forms.IntegerField(widget=forms.HiddenInput)  # the one that was shown, since others may have come since
-    known_width_mm = Measure("True width, mm", *WIDTHS_MM, "For an edge, the board’s thickness.")
+    known_width_mm = Measure("True width, mm", *WIDTHS_MM, "For an edge, the board’s thickness.", required=True)
     known_length_mm = Measure("True length, mm", *LENGTHS_MM)
     square_pixels = forms.BooleanField(required=False, label="The pixels are square, so the width is enough")
 
     def __init__(self, camera: Camera, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["known_width_mm"].required = True
         if camera.advance_mm:  # an area camera, whose advance gives the length
             del self.fields["known_length_mm"], self.fields["square_pixels"]
 
