@@ -19,8 +19,7 @@ MAIN_LINE = "Main line"
 
 def line_named(name: str) -> Line:
     """A new one is not saved yet."""
-    known = Line.objects.filter(name=name).first() or Line.objects.filter(name__iexact=name).first()
-    return known or Line(name=name)
+    return Line.objects.named(name) or Line(name=name)
 
 
 def add_camera(name: str, scale: Scale, line_name: str = MAIN_LINE, keep_days: int | None = None) -> tuple[Camera, str]:

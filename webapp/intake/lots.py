@@ -14,12 +14,8 @@ LENGTHS_MM, WIDTHS_MM, THICKNESSES_MM = (50, MAX_LENGTH_MM), (8, MAX_WIDTH_MM), 
 _DETAILS = ("supplier", "species", "length_mm", "width_mm", "thickness_mm", "rule_set")
 
 
-def known_lot(name: str) -> Lot | None:
-    return Lot.objects.filter(name=name).first() or Lot.objects.filter(name__iexact=name).first()
-
-
 def stored_lot(name: str) -> Lot:
-    return known_lot(name) or Lot.objects.get_or_create(name=name)[0]
+    return Lot.objects.named(name) or Lot.objects.get_or_create(name=name)[0]
 
 
 def described_lot(name: str, details: Mapping[str, Any]) -> tuple[Lot, dict[str, str]]:
@@ -27,7 +23,7 @@ def described_lot(name: str, details: Mapping[str, Any]) -> tuple[Lot, dict[str,
 
     A known lot gains the details that it lacks. It does not silently lose the ones it has.
     """
-    lot, faults = known_lot(name) or Lot(name=name), {}
+    lot, faults = Lot.objects.named(name) or Lot(name=name), {}
     for detail in _DETAILS:
         given, known = details.get(detail), getattr(lot, detail)
         if given and known and str(given).casefold() != str(known).casefold():

@@ -5,7 +5,6 @@ from django import forms
 from webapp.boards.models import Line, Lot
 from webapp.evaluation.models import Batch
 from webapp.fields import Measure
-from webapp.intake.lots import known_lot
 from webapp.registry.models import ModelVersion
 from webapp.rollout.models import Trial
 
@@ -65,6 +64,6 @@ class LotForm(forms.Form):
     lot = forms.CharField(widget=forms.TextInput({"placeholder": "Its name"}))
 
     def clean_lot(self) -> Lot:
-        if lot := known_lot(self.cleaned_data["lot"]):
+        if lot := Lot.objects.named(self.cleaned_data["lot"]):
             return lot
         raise forms.ValidationError(f"There is no lot called {self.cleaned_data['lot']}.")

@@ -45,3 +45,9 @@ def test_a_known_lot_gains_details_but_is_not_contradicted(camera):
     answer = start(camera, name="L1", supplier="South")
     assert answer.status_code == 422 and "already has North" in answer.json()["detail"]
     assert list(Lot.objects.values_list("supplier", "species")) == [("North", "Pine")]
+
+
+def test_letter_case_is_ignored_beyond_ascii_too(camera):
+    for name in ("Šumava (č. 1)", "šUMAVA (Č. 1)", "Šumava (č, 1)"):
+        start(camera, name=name)
+    assert list(Lot.objects.values_list("name", flat=True)) == ["Šumava (č, 1)", "Šumava (č. 1)"]

@@ -1,3 +1,6 @@
+import re
+from typing import Self, TypeVar
+
 from django.core.validators import MinValueValidator
 from django.db import models
 
@@ -5,6 +8,17 @@ from webapp.grades.models import PriceListVersion, RuleSetVersion
 from webapp.registry.models import ModelVersion
 
 NAME_LENGTH = 200
+_Row = TypeVar("_Row", bound=models.Model)
+
+
+class ByName(models.QuerySet[_Row]):
+    def in_any_case(self, name: str) -> Self:
+        # SQLite's own comparison folds only ASCII letters.
+        return self.filter(name__iexact=name) if name.isascii() else self.filter(name__iregex=f"^{re.escape(name)}$")
+
+    def named(self, name: str) -> _Row | None:
+        """Letter case matters only where it tells two rows apart."""
+        return self.filter(name=name).first() or self.in_any_case(name).first()
 
 
 class Line(models.Model):
@@ -31,6 +45,8 @@ class Line(models.Model):
         help_text="A name that comes again this long after its last scan is a new board.",
     )
 
+    objects = ByName["Line"].as_manager()
+
     class Meta:
         ordering = ("name",)
 
@@ -56,6 +72,8 @@ class Lot(models.Model):
         PriceListVersion, models.PROTECT, null=True, blank=True, help_text="Boards that have a value already keep it."
     )
     generated = models.BooleanField(default=False, editable=False)  # drawn by the demo, not scanned
+
+    objects = ByName["Lot"].as_manager()
 
     class Meta:
         ordering = ("-pk",)

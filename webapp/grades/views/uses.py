@@ -31,7 +31,7 @@ class UseForm(forms.Form):
         place, name = self.cleaned_data.get("place"), self.cleaned_data.get("lot", "")
         if place in self._places:
             self.use = self._places[place]
-        elif lot := Lot.objects.filter(name=name).first() or Lot.objects.filter(name__iexact=name).first():
+        elif lot := Lot.objects.named(name):
             self.use = uses.use_by(lot)
         else:
             raise forms.ValidationError(f"There is no lot called “{name}”." if name else "Name the lot.")

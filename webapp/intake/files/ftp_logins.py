@@ -21,7 +21,7 @@ class CameraLogins(DummyAuthorizer):
         camera = Camera.with_token(password)
         if camera is None or camera.name.casefold() != username.strip().casefold():
             cache.set(key, cache.get(key, 0) + 1, LOCK_SECONDS)
-            if named := Camera.objects.filter(name__iexact=username.replace("\0", "")).first():
+            if named := Camera.objects.named(username.replace("\0", "")):
                 note_refusal(named, "FTP log-in", f"The password from {handler.remote_ip} is not the camera's token.")
             raise AuthenticationFailed
         handler.home = str(home_of(camera))

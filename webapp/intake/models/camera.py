@@ -5,7 +5,7 @@ from django.db import models
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-from webapp.boards.models import NAME_LENGTH, Line, Side
+from webapp.boards.models import NAME_LENGTH, ByName, Line, Side
 from webapp.boards.models.optics import Scaled
 
 
@@ -27,6 +27,8 @@ class Camera(Scaled):
     keep_days = models.PositiveIntegerField(null=True, blank=True)  # with none, its scans are never deleted
     silent_minutes = models.PositiveIntegerField(default=30, null=True, blank=True)
     usual_look = models.JSONField(null=True, editable=False)  # learnt from its own images
+
+    objects = ByName["Camera"].as_manager()
 
     class Meta:
         ordering = ("name",)

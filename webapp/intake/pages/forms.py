@@ -82,10 +82,7 @@ class CameraForm(forms.ModelForm):
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]
-        if (
-            Camera.objects.filter(name__iexact=name).exclude(pk=self.instance.pk).exists()
-            and "name" in self.changed_data
-        ):
+        if Camera.objects.in_any_case(name).exclude(pk=self.instance.pk).exists() and "name" in self.changed_data:
             raise forms.ValidationError("Another camera has this name.")
         return str(name)
 
