@@ -125,9 +125,9 @@ def _generated_board(stint: Stint, number: int) -> Delivery:
     )
     knottiness = random.Random(seed).lognormvariate(-0.3, 0.6)  # boards from one lot come from many logs
     wood = replace(wood, knots_per_m=wood.knots_per_m * knottiness, resin_per_m=wood.resin_per_m * knottiness)
-    if day % _CRACKED_EVERY_DAYS == 2:
-        wood = replace(wood, cracks_per_m=1)
     at = _scan_time(stint.start, stint.end, (0.999 - 0.382 * number) % 1)  # however many, they are spread evenly
+    if timezone.localdate(at).toordinal() % _CRACKED_EVERY_DAYS == 2:
+        wood = replace(wood, cracks_per_m=1)
     for face, side in enumerate(FACES):
         yield LINES[line], generate(seed + face, wood).jpeg(), Address(name, side, lot=lot, scanned_at=at)
 

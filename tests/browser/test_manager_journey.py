@@ -70,6 +70,7 @@ def test_from_the_worst_supplier_to_a_printed_claim(site, page):
     assert picture.value.headers["content-type"] == "image/jpeg"
     expect(page.locator("main")).to_contain_text(lost)
     expect(page.locator(".evidence figure")).to_have_text([re.compile(r"Dead knot, [\d.]+ mm, limit")] * 5)
+    expect(page.locator(".evidence polygon").first).to_have_css("fill", "none")
     assert_fit_for_everyone(page)
     page.evaluate("() => { window.print = () => (document.title = 'printed') }")
     page.get_by_role("button", name="Print").click()

@@ -107,6 +107,7 @@ def board_map(table: Table, view: View) -> Chart:
         "type": "heatmap",
         "z": [column(lane, "share") for lane in lanes],
         "zmin": 0,
+        "zmax": max(column(table.rows, "share")),  # Plotly ignores one bound without the other
         "hovertext": [_in_words(lane) for lane in lanes],
         "hoverinfo": "text",
         "texttemplate": "%{z:.0%}",
