@@ -10,7 +10,16 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from webapp.analytics.stats.control import BASELINE_DAYS, CHECK_SECONDS, WINDOW, Usual, baseline, is_alarming, is_calm
+from webapp.analytics.stats.control import (
+    BASELINE_DAYS,
+    CHECK_SECONDS,
+    WINDOW,
+    Counts,
+    Usual,
+    baseline,
+    is_alarming,
+    is_calm,
+)
 
 DAY_BOARDS, LOT_BOARDS, SHARE, SPREAD = 100_000, 2000, 0.05, 0.15
 CHECK_BOARDS = -(-DAY_BOARDS * CHECK_SECONDS // 86_400)
@@ -26,18 +35,19 @@ def _days(count: int, rng: np.random.Generator) -> Iterator[tuple[Usual, NDArray
     """The limits from the fortnight before, and the chances and cracks of a day and of the window that precedes it."""
     boards = np.arange(DAY_BOARDS)
     starts = np.union1d(boards[::LOT_BOARDS], np.arange(24) * DAY_BOARDS // 24)
-    sizes, past = np.diff(starts, append=DAY_BOARDS).tolist(), []
+    sizes = np.diff(starts, append=DAY_BOARDS).tolist()
+    past: list[Counts] = []
     chances, cracked = np.zeros(WINDOW), np.zeros(WINDOW, bool)
     for day in range(BASELINE_DAYS + count):
         today = _chances(rng)
         chances, cracked = np.r_[chances[-WINDOW:], today], np.r_[cracked[-WINDOW:], rng.random(DAY_BOARDS) < today]
         if day >= BASELINE_DAYS:
-            usual = baseline({key: counts for earlier in past[-BASELINE_DAYS:] for key, counts in earlier})
+            usual = baseline({key: counts for earlier in past[-BASELINE_DAYS:] for key, counts in earlier.items()})
             assert usual
             yield usual, chances, cracked
         keys = [(first, first // LOT_BOARDS) for first in (day * DAY_BOARDS + starts).tolist()]
         hits = np.add.reduceat(cracked[WINDOW:], starts, dtype=int).tolist()
-        past.append(list(zip(keys, zip(hits, sizes, strict=True), strict=True)))
+        past.append(dict(zip(keys, zip(hits, sizes, strict=True), strict=True)))
 
 
 def _in_windows(cracked: NDArray[np.bool_], first_check: int = 1) -> NDArray[np.int64]:

@@ -73,7 +73,7 @@ def _store_members(members: list[list[CountedBoard]]) -> None:
 
 
 def _measures(table: ledger.Table) -> list[str]:
-    return [field.column for field in table._meta.concrete_fields if field.column not in ledger.key_names(table)]
+    return [field.attname for field in table._meta.concrete_fields if field.attname not in ledger.key_names(table)]
 
 
 def _own_keys(table: ledger.Table) -> list[str]:
@@ -110,7 +110,7 @@ def _copy_rows(runs: str) -> None:
     more_keys = {name: f"run.{name}" for name in ("day", "hour", "shift_id", "supplier", "species")}
 
     def copy(table: ledger.Table, alias: str, joins: str, changed: dict[str, str]) -> None:
-        values = {field.column: f"{alias}.{field.column}" for field in table._meta.concrete_fields} | changed
+        values = {field.attname: f"{alias}.{field.attname}" for field in table._meta.concrete_fields} | changed
         order = f"ORDER BY {board}" if table in (Board, CountedBoard) else ""
         insert(table, values, f"FROM run JOIN member ON member.pattern = run.pattern {joins} WHERE {runs} {order}")
 

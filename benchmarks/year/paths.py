@@ -1,6 +1,7 @@
 """The pages that are timed. Periods lie either side of each change in how the totals are read."""
 
 from datetime import timedelta
+from typing import Any
 from urllib.parse import urlencode
 
 from django.utils import timezone
@@ -13,7 +14,7 @@ from webapp.boards.models import Lot
 _DASHBOARDS = ("/", "/defects/", "/costs/", "/sources/", "/changes/", "/trust/")
 
 
-def _paths(pages: tuple[str, ...], queries: list[dict[str, object]]) -> list[str]:
+def _paths(pages: tuple[str, ...], queries: list[dict[str, Any]]) -> list[str]:
     return [f"{page}?{urlencode(query)}".removesuffix("?") for page in pages for query in queries]
 
 
@@ -24,7 +25,7 @@ def _latest() -> CountedBoard:
 def summary_paths() -> list[str]:
     board, today = _latest(), timezone.localdate()
     narrow = {"line": board.line_id, "shift": board.shift_id, "supplier": board.supplier, "species": board.species}
-    queries: list[dict[str, object]] = [
+    queries: list[dict[str, Any]] = [
         {},
         {"from": today - timedelta(days=1), "to": today},
         {"period": 90},
@@ -49,7 +50,7 @@ def list_paths() -> list[str]:
     places = total(Scope(defect="crack"), [f"{place}_boards" for place in bins.PLACES], BIN_TABLES)
     rarest = min(bins.PLACES, key=lambda place: places[f"{place}_boards"] or board.pk)
     hour = {"since": board.hour.isoformat(), "until": (board.hour + timedelta(hours=1)).isoformat()}
-    queries: list[dict[str, object]] = [
+    queries: list[dict[str, Any]] = [
         {},
         {"page": pages // 2},
         {"page": pages},

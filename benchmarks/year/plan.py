@@ -39,7 +39,7 @@ def runs(boards: int, rng: random.Random) -> Iterator[tuple[Pattern, dict[str, A
     old_model = ModelVersion.objects.create(name="older", sha256="0" * 64, card=model.card)
     old_rules = RuleSetVersion.objects.create(name="older", version=1, definition=rules.definition)
     slots, end = timedelta(days=365) // RUN, whole_hour(timezone.now())
-    count, lots, made = slots * len(lines), [], 0
+    count, lots, made = slots * len(lines), list[Lot](), 0
     current: dict[Line, tuple[Lot, int]] = {}
     on_line = {line: at * LOT_BOARDS // 2 for at, line in enumerate(lines)}  # so that lots end at different times
     for number in range(count):

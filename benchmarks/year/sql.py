@@ -20,7 +20,7 @@ def temporary(name: str, rows: Sequence[Mapping[str, Any]], indexed: str) -> Non
     columns = ", ".join(f"{column} {_TYPES[type(value)]}" for column, value in rows[0].items())
     execute(f"CREATE TEMPORARY TABLE {name} ({columns})")
     adapt = connection.ops.adapt_datetimefield_value
-    values = ([adapt(value) if isinstance(value, datetime) else value for value in row.values()] for row in rows)
+    values = [[adapt(value) if isinstance(value, datetime) else value for value in row.values()] for row in rows]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {name} FROM STDIN") as copy:

@@ -125,7 +125,7 @@ class FilterForm(forms.Form):
 
     @cached_property
     def scope(self) -> Scope:
-        chosen, keys = self.chosen, {}
+        chosen, keys = self.chosen, dict[str, Any]()
         for name in ("line", "shift"):
             if name in chosen:
                 keys[f"{name}_id"] = 0 if chosen[name] == NONE else int(chosen[name])

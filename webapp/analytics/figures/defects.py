@@ -30,7 +30,7 @@ def _by_step(view: View) -> dict[str, dict[tuple[Any, ...], Rate]]:
 @once
 def classes(view: View) -> Table:
     """Commonest first."""
-    rows = []
+    rows: list[Row] = []
     for name, steps in _by_step(view).items():
         searched, found = merged(steps)
         rows.append(

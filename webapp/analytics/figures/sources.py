@@ -61,7 +61,7 @@ def _table(view: View, title: str, what: str, groups: dict[Any, Amounts], name: 
     """`name` gives a source's `name`, and the value of the `filter` that picks it."""
     heading, filters = compared(view)
     overall = sum(sums["hits"] for sums in groups.values()) / max(1, sum(sums["boards"] for sums in groups.values()))
-    rows = []
+    rows: list[Row] = []
     for key, sums in groups.items():
         hits, boards, row = sums["hits"], sums["boards"], name(key)
         low, high = interval(hits, boards)

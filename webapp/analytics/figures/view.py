@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, wraps
 from typing import Any, Self, TypeVar
 from urllib.parse import urlencode
 
-from django.db.models import Max, Min
+from django.db.models import Max, Min, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -64,7 +64,7 @@ class View:
         if self.scope.first:
             return self.scope.first, self.scope.last or today
         if lots:
-            ends = DayLotSums.objects.filter(lot_id__in=lots, boards__gt=0).aggregate(Min("day"), Max("day"))
+            ends = DayLotSums.objects.filter(Q(lot_id__in=lots), boards__gt=0).aggregate(Min("day"), Max("day"))
             return ends["day__min"] or today, self.scope.last or ends["day__max"] or today
         days = DaySums.objects.filter(defect_class="", boards__gt=0).order_by("day").values_list("day", flat=True)
         return days.first() or today, self.scope.last or today

@@ -17,7 +17,7 @@ def control_chart(series: changes.Series, view: View) -> Chart:
     starts, outside = column(rows, "start"), [bool(row.get("outside")) for row in rows]
     days = [f"{day:%b %Y}" if view.step == "month" else f"{day.day} {day:%b}" for day in starts]
     words = (f"{day} {escape(row.get('lot', ''))}" for day, row in zip(days, rows, strict=True))
-    traces = [
+    traces: list[Chart] = [
         {
             "name": escape(series.label),
             "mode": "markers" if len(rows) > 100 else "lines+markers",
@@ -36,7 +36,7 @@ def control_chart(series: changes.Series, view: View) -> Chart:
         }
     ]
     if series.usual:
-        rule = {"mode": "lines", "hoverinfo": "skip"}
+        rule: Chart = {"mode": "lines", "hoverinfo": "skip"}
         limit = rule | {"name": "Limits", "line": {"color": _GREY, "width": 1, "dash": "dot", "shape": "hvh"}}
         traces[:0] = [
             limit | {"y": column(rows, "lower"), "showlegend": False},

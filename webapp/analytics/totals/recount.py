@@ -72,7 +72,8 @@ def rebuild(progress: Callable[[float], object] = lambda share_done: None) -> No
 def _forget_everything() -> None:
     """Leaves every board to the next recount."""
     ledger.lock()
-    for table in (*ledger.TABLES, CountedBoard):
+    CountedBoard.objects.all().delete()
+    for table in ledger.TABLES:
         table._default_manager.all().delete()
     lots = Board.objects.filter(rule_set__isnull=False).values_list("lot_id").annotate(Count("pk"))
     CountedLot.objects.bulk_create(CountedLot(lot_id=lot_id or 0, boards=boards) for lot_id, boards in lots)

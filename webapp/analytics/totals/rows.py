@@ -111,7 +111,8 @@ def _money(board: Board) -> dict[str, Any]:
 
 def _findings(board: Board, found: list[tuple[Any, Any]]) -> dict[str, Any]:
     reason, lost = top_reason(board), _lost_cents(board)
-    words, blamed, blamed_mm = defaultdict(list), set(), 0.0
+    words: defaultdict[str, list[str]] = defaultdict(list)
+    blamed, blamed_mm = set[str](), 0.0
     for side, defect in found:
         classes = {defect.defect_class, *(name for name in DERIVED_CLASSES if getattr(defect, name))}
         for name in classes:
