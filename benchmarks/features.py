@@ -15,7 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
 import numpy as np
 from django.test import Client
@@ -27,7 +27,7 @@ from tests.support import ROOT, SCALE_OPTIONS, labelled_boards, zipped
 
 HISTORY_BOARDS, JOB_BOARDS, GRADED_BOARDS = 10_000, 20, 2000
 LIMITS_S = {"page": 0.3, "API": 0.3, "start": 1.0}
-_STARTS = ("--help", "models", "grade /dev/null", "add_camera timed --mm-per-px 1,1 --length-axis x", "check")
+_STARTS = ("--help", "models", "grade /dev/null", "add_camera timed --mm-per-px 1,1 --length-axis x", "backup --help")
 
 
 class Times(dict[tuple[str, str], float]):
@@ -40,10 +40,9 @@ class Times(dict[tuple[str, str], float]):
         self[kind, name] = time.perf_counter() - started
 
     def read(self, kind: str, client: Client, path: str) -> None:
-        """The median of three, under a name that is the same at both sizes."""
-        url, seconds = urlsplit(path), []
-        words = [str(value) for value in resolve(url.path).kwargs.values() if not str(value).isdecimal()]
-        name = " ".join([f"/{resolve(url.path).route}", *words, *(f"?{key}" for key in sorted(parse_qs(url.query)))])
+        """The median of three. Of the paths that fit one route, the slowest counts."""
+        name, seconds = f"/{resolve(urlsplit(path).path).route}", []
+        slowest = self.get((kind, name), 0)
         for _ in range(3):
             with self.of(kind, name):
                 answer = client.get(path)
@@ -51,7 +50,7 @@ class Times(dict[tuple[str, str], float]):
             seconds.append(self[kind, name])
             if answer.status_code >= 400:
                 sys.exit(f"{path} gave {answer.status_code}.")
-        self[kind, name] = float(np.median(seconds))
+        self[kind, name] = max(slowest, float(np.median(seconds)))
 
     def command(self, kind: str, name: str, *arguments: str | Path, **variables: str) -> bytes:
         with self.of(kind, name):
@@ -97,7 +96,7 @@ def time_commands(times: Times, size: int, scratch: Path) -> None:
     times.command("command", "detect", "detect", scratch, *SCALE_OPTIONS)
     times.command("command", "evaluate", "evaluate", archive, *SCALE_OPTIONS)
     board = json.loads(
-        times.command("start", "detect, one board", "detect", "--as-board", scratch / "B0.jpg", *SCALE_OPTIONS)
+        times.command("command", "detect, one board", "detect", "--as-board", scratch / "B0.jpg", *SCALE_OPTIONS)
     )
     (lines := scratch / "boards.jsonl").write_text(f"{json.dumps(board)}\n" * GRADED_BOARDS * size)
     times.command("command", "grade", "grade", lines)

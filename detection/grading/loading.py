@@ -22,8 +22,9 @@ MAX_FILE_BYTES = 1 << 19  # the largest preset has 7 KB
 
 def load_rules(name_or_path: str) -> Rules:
     """A preset by its name, or a YAML or JSON file."""
-    path = _PRESET_FILES.get(name_or_path, Path(name_or_path))
-    if not path.is_file():
+    if preset := _PRESET_FILES.get(name_or_path):  # LibYAML is much quicker, but a user's deep nesting would crash it
+        return parse_rules(yaml.load(preset.read_bytes(), yaml.CSafeLoader))
+    if not (path := Path(name_or_path)).is_file():
         raise InputError(f'"{name_or_path}" is neither a rule file nor a preset. Presets: {", ".join(PRESETS)}.')
     return read_rules(_head(path), path.name)
 

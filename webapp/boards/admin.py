@@ -9,8 +9,15 @@ from webapp.grades.behind import offer_update
 from webapp.intake.lots import save_lot
 
 
+class _HoldsBoards(AuditedAdmin):
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would load and list each of the boards that stand in the way."""
+        used = [f"The boards of {one}" for one in objs if one.board_set.exists()]
+        return ([], {}, set(), used) if used else super().get_deleted_objects(objs, request)
+
+
 @admin.register(Line)
-class LineAdmin(AuditedAdmin):
+class LineAdmin(_HoldsBoards):
     list_display = ("name", "rule_set", "quiet_seconds", "reuse_minutes")
 
     def save_model(self, request: HttpRequest, obj: Line, form: Any, change: bool) -> None:
@@ -20,7 +27,7 @@ class LineAdmin(AuditedAdmin):
 
 
 @admin.register(Lot)
-class LotAdmin(AuditedAdmin):
+class LotAdmin(_HoldsBoards):
     list_display = ("name", "supplier", "species", "length_mm", "width_mm", "thickness_mm", "rule_set")
     search_fields = ("name", "supplier", "species")
 

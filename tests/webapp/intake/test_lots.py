@@ -51,3 +51,11 @@ def test_letter_case_is_ignored_beyond_ascii_too(camera):
     for name in ("Šumava (č. 1)", "šUMAVA (Č. 1)", "Šumava (č, 1)"):
         start(camera, name=name)
     assert list(Lot.objects.values_list("name", flat=True)) == ["Šumava (č, 1)", "Šumava (č. 1)"]
+
+
+def test_a_lot_can_be_deleted_only_while_it_has_no_boards(as_role, camera):
+    camera.push(knotty_board().jpeg(), lot="Used")
+    Lot.objects.create(name="Empty")
+    for lot in Lot.objects.all():
+        as_role("administrator").post(f"/admin/boards/lot/{lot.pk}/delete/", {"post": "yes"})
+    assert [lot.name for lot in Lot.objects.all()] == ["Used"]

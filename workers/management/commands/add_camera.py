@@ -12,6 +12,7 @@ MAX_KEEP_DAYS = 10_000
 
 class Command(BaseCommand):
     help = "Registers a camera. Its token is the last line printed, and is not shown again."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")

@@ -10,6 +10,7 @@ from webapp.backup.taking import take_backup
 
 class Command(BaseCommand):
     help = "Copies the database and every stored file to a folder, while the site runs. Again, it copies what is new."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", type=Path)

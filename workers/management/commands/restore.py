@@ -9,6 +9,7 @@ from webapp.backup.restoring import restore_backup
 
 class Command(BaseCommand):
     help = "Loads a backup into an empty site that is not running, on SQLite or Postgres."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", type=Path)
