@@ -28,6 +28,12 @@ _GRADE_SHADES = (
     Shade("#b5541c", "#fff"),
 )
 NO_GRADE, INCOMPLETE = Shade("#4a4a4a", "#fff"), Shade("#b9bec4", "#0d1b26")
+_CONTROL_STYLES = {
+    "select": "form-select",
+    "checkbox": "form-check-input",
+    "radioselect": "",
+    "checkboxselectmultiple": "",
+}
 
 
 def grade_shade(grade: str, grades: list[str]) -> Shade:
@@ -98,6 +104,6 @@ def per(count_per_stored: float | None, unit: Unit) -> str:
 @register.inclusion_tag("parts/field.html")
 def field(bound: BoundField, wrapper: str = "mb-3") -> dict[str, Any]:
     kind = bound.widget_type
-    style = {"select": "form-select", "checkbox": "form-check-input", "radioselect": ""}.get(kind, "form-control")
+    style = _CONTROL_STYLES.get(kind, "form-control")
     control = bound.as_widget(attrs={"class": style + " is-invalid" * bool(style and bound.errors)})
     return {"field": bound, "kind": kind, "control": control, "wrapper": wrapper}
