@@ -35,6 +35,7 @@ _SECTIONS = (
     Section(
         "Admin",
         {
+            "/admin/first-steps/": "First steps",
             "/admin/models/": "Models",
             "/admin/cameras/": "Cameras",
             "/status/": "Status",

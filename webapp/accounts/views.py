@@ -38,5 +38,5 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
         record(form.instance, Area.USERS, f"Added user {form.instance} (administrator) by the one-time link.")
-        return redirect("overview")
+        return redirect("first-steps")
     return render(request, "accounts/setup.html", {"form": form})

@@ -33,7 +33,7 @@ WHO_MAY = [  # by the URL's name
     (ADMINISTRATOR, "models model model-file model-upload model-run fine-tune promote roll-back follow-site"),
     (ADMINISTRATOR, "trial trial-start inspect-again reinspection"),
     (ADMINISTRATOR, "cameras camera camera-add camera-edit camera-token camera-set-up camera-try-pattern"),
-    (ADMINISTRATOR, "camera-usual-look status django-admin"),
+    (ADMINISTRATOR, "camera-usual-look first-steps status django-admin"),
     ({"read-only token", *ADMINISTRATOR}, "metrics"),
     (set(), "unchangeable"),
 ]
