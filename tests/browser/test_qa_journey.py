@@ -70,7 +70,7 @@ def test_correct_fine_tune_compare_promote_and_roll_back(site, administrator, in
     slider = page.locator("#thresholds [data-class=dead_knot]")
     slider.get_by_role("slider").fill("0.99")
     expect(slider.locator("td").last).to_have_text("0%")
-    page.get_by_role("link", name="see the mistakes").click()
+    page.get_by_role("link", name="Worst mistakes").click()
     expect(page.locator(".gallery .scene").first).to_be_visible()
 
     page.get_by_role("link", name="Upload", exact=True).click()

@@ -37,8 +37,10 @@ class LotForm(forms.Form):
     species = forms.CharField(max_length=NAME_LENGTH, required=False)
     length_mm = Measure("Nominal length, mm", *LENGTHS_MM)
     width_mm = Measure("Width, mm", *WIDTHS_MM)
-    thickness_mm = Measure("Thickness, mm", *THICKNESSES_MM)
-    rule_set = forms.ModelChoiceField(RuleSetVersion.objects.all(), required=False, empty_label="The usual one")
+    thickness_mm = Measure("Thickness, mm", *THICKNESSES_MM, help_text="Needed for volume and value.")
+    rule_set = forms.ModelChoiceField(
+        RuleSetVersion.objects.all(), required=False, empty_label="The line’s, or the mill’s"
+    )
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
