@@ -166,3 +166,13 @@ def test_grades_and_criteria_are_added_renamed_and_removed_without_losing_what_w
 
 def test_two_grades_cannot_share_a_name(editor, preset):
     assert "more than once" in editor(f"/rules/{preset.pk}/copy/").send(**{"shape-new_grade": "2"}).text
+
+
+def test_putting_rules_to_use_warns_of_grades_that_the_price_list_lacks(qa, prices):
+    qa.post(f"/prices/{prices.pk}/use/", {"place": "mill"})
+
+    def use(name):
+        return qa.post(f"/rules/{RuleSetVersion.objects.get(name=name).pk}/use/", {"place": "mill"}, follow=True).text
+
+    assert "There is no price" not in use("en-1611-1")
+    assert "There is no price for the grade “Select”" in use("gost-8486")

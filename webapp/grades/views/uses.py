@@ -12,7 +12,7 @@ from webapp.accounts.access import qa_only
 from webapp.boards.models import NAME_LENGTH, Line, Lot
 from webapp.grades import uses
 from webapp.grades.behind import offer_update
-from webapp.grades.models import AnyVersion
+from webapp.grades.models import AnyVersion, PriceListVersion, RuleSetVersion
 from webapp.grades.uses import Use
 
 
@@ -74,6 +74,9 @@ def _assign(
 ) -> HttpResponse:
     if places:
         messages.success(request, uses.assign(version, places, request.user, stop=stop))
+        if isinstance(version, RuleSetVersion) and (prices := uses.usual(PriceListVersion)):
+            for warning in uses.price_warnings(prices.grades):
+                messages.warning(request, f"{prices}: {warning}")
         if offer:
             offer_update(request, places[0].owner if len(places) == 1 else None)
     else:
