@@ -105,6 +105,9 @@ def test_an_administrator_takes_an_empty_site_into_service(site, administrator, 
     roll_back(site, page)
 
     site.command("backup", tmp_path / "backup")
+    open_tab(page, "First steps")
+    for step in ("board", "camera", "users", "backup"):
+        expect(page.locator(f"#step-{step}")).to_contain_text("Done")
     open_tab(page, "Status")
     expect(page.locator("#status")).to_contain_text("Above the belt")
     expect(page.locator("#status")).to_contain_text(str(tmp_path / "backup"))

@@ -6,7 +6,7 @@ from django.db import models
 
 class Role(models.TextChoices):
     MANAGER = "manager", "Manager: sees statistics and boards"
-    QA = "qa", "QA: also uploads batches"
+    QA = "qa", "QA: also uploads, reviews, and changes rules and prices"
     ADMINISTRATOR = "administrator", "Administrator: also manages users, cameras and models"
 
 

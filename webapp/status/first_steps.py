@@ -1,5 +1,6 @@
 """What a new site needs before the mill can rely on it. Each step is ticked by what the database holds."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -26,7 +27,8 @@ def first_steps(request: HttpRequest) -> HttpResponse:
         "has_prices": bool(mill.price_list_id) or Line.objects.exclude(price_list=None).exists(),
         "accuracy": model and latest_accuracy(model),
         "has_shifts": Shift.objects.exists(),
-        "has_recipients": Recipient.objects.exists(),
+        "can_mail": bool(settings.EMAIL_HOST),
+        "has_recipients": bool(settings.EMAIL_HOST) and Recipient.objects.exists(),
         "backup": last_backup(),
     }
     return render(request, "status/first_steps.html", context)
