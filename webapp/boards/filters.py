@@ -9,7 +9,7 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from detection.classes import CATALOGUE, describe
+from detection.classes import describe, in_usual_order
 from detection.derived import DERIVED_CLASSES
 from webapp.analytics.bins import BINS
 from webapp.analytics.models import Shift
@@ -20,6 +20,7 @@ from webapp.boards.models import Board, Line, Lot
 from webapp.display import grade_label
 from webapp.grades.models import RuleSetVersion
 from webapp.registry.models import ModelVersion
+from webapp.registry.versions import detected_classes
 
 Choices = list[tuple[Any, str]]
 PERIODS = [("1", "Today"), *((str(days), f"Last {days} days") for days in (7, 14, 30, 90)), ("365", "Last year")]
@@ -58,10 +59,6 @@ STATES = {
 }
 
 
-def known_classes() -> set[str]:
-    return {name for names in ModelVersion.objects.values_list("card__classes", flat=True) for name in names}
-
-
 def measured_classes() -> dict[int, frozenset[str]]:
     """What each model version is proven to find, by its id."""
     return {model.pk: model.checked_classes | set(model.derived_classes) for model in ModelVersion.objects.all()}
@@ -78,9 +75,7 @@ def _grades() -> Choices:
 
 
 def _classes() -> Choices:
-    known = known_classes() | set(DERIVED_CLASSES)
-    ordered = dict.fromkeys([*(name for name in CATALOGUE if name in known), *sorted(known)])
-    return [(name, describe(name).label.capitalize()) for name in ordered]
+    return [(name, describe(name).title) for name in in_usual_order({*detected_classes(), *DERIVED_CLASSES})]
 
 
 class FilterForm(forms.Form):
@@ -157,7 +152,7 @@ class FilterForm(forms.Form):
 def _lots_named(name: str) -> list[int]:
     """Letter case matters only where it tells two lots apart."""
     found = list(Lot.objects.filter(name=name).values_list("pk", flat=True))
-    return found or ([0] if name == NONE else list(Lot.objects.filter(name__iexact=name).values_list("pk", flat=True)))
+    return found or ([0] if name == NONE else list(Lot.objects.in_any_case(name).values_list("pk", flat=True)))
 
 
 class BoardFilterForm(FilterForm):

@@ -8,7 +8,7 @@ from webapp.analytics.figures.table import COUNT, PERCENT, Column, Table
 from webapp.analytics.figures.view import View
 from webapp.analytics.models import REASON_TABLES
 from webapp.analytics.totals.reading import add_up
-from webapp.boards.filters import known_classes
+from webapp.registry.versions import detected_classes
 
 
 def reasons(view: View) -> Table:
@@ -29,7 +29,7 @@ def reasons(view: View) -> Table:
 
 
 def losses(view: View) -> Table:
-    names = [view.scope.defect] if view.scope.defect else sorted({*CATALOGUE, *known_classes()})
+    names = [view.scope.defect] if view.scope.defect else sorted({*CATALOGUE, *detected_classes()})
     groups = add_up(view.scope, ["defect_class"], ["losing", "lost_cents"], classes=names)
     everything = sum(found["lost_cents"] for found in groups.values())
     rows = [

@@ -11,7 +11,7 @@ from webapp.analytics.figures.table import COUNT, NOT_MEASURED, PERCENT, Column,
 from webapp.analytics.figures.view import View, once
 from webapp.analytics.models import BIN_TABLES
 from webapp.analytics.totals.reading import Amounts, total
-from webapp.boards.filters import known_classes
+from webapp.registry.versions import detected_classes
 from webapp.units import Units
 
 LANES = ("first third across", "middle third across", "last third across")
@@ -19,7 +19,7 @@ LANES = ("first third across", "middle third across", "last third across")
 
 def named(defect_class: str) -> Row:
     kind = describe(defect_class)
-    return {"class": defect_class, "defect": kind.label.capitalize(), "colour": kind.colour}
+    return {"class": defect_class, "defect": kind.title, "colour": kind.colour}
 
 
 @once
@@ -46,7 +46,7 @@ def classes(view: View) -> Table:
             }
         )
     rows.sort(key=lambda row: (-row["share"], row["class"]))
-    asked = {view.scope.defect} if view.scope.defect else known_classes()
+    asked = {view.scope.defect} if view.scope.defect else set(detected_classes())
     columns = [
         Column("defect", "Defect"),
         Column("share", "Boards affected", PERCENT, missing=NOT_MEASURED),
