@@ -10,7 +10,7 @@ def test_copy_a_preset_tighten_a_limit_preview_apply_and_find_a_board_that_chang
 
     page.get_by_role("link", name="Grading").click()
     page.get_by_role("row").filter(has_text="the whole mill").get_by_role("link", name="Copy").click()
-    page.get_by_label("Name").fill("Our pine")
+    page.get_by_label("Name", exact=True).fill("Our pine")
     limit = page.get_by_label("Dead knot, size, grade 2")
     limit.fill("smaller")
     page.get_by_role("button", name="Preview on past boards").click()
@@ -36,7 +36,7 @@ def test_copy_a_preset_tighten_a_limit_preview_apply_and_find_a_board_that_chang
     expect(page.locator("#why")).to_contain_text("Our pine, version 1")
 
     page.goto(f"{site.url}/prices/new/")
-    page.get_by_label("Name").fill("Spring")
+    page.get_by_label("Name", exact=True).fill("Spring")
     page.get_by_role("button", name="Add a size").click()
     page.keyboard.type("38")
     page.get_by_role("button", name="Add a grade").click()
