@@ -29,12 +29,14 @@ def comparisons(candidate: ModelVersion, present: ModelVersion) -> list[Comparis
     return [Comparison(one, other, difference(one.report(), other.report())) for one, other in pairs]
 
 
-def objection(compared: list[Comparison]) -> str:
+def objection(compared: list[Comparison], lost_classes: list[str]) -> str:
     """Why promotion needs a deliberate confirmation, if it does."""
     if not compared:
         return "It has not been measured against the version in use on any reference batch."
     worse = [f"“{one.candidate.batch}”" for one in compared if one.change.value < 0]
-    return f"It scores lower than the version in use on {' and '.join(worse)}." if worse else ""
+    if worse:
+        return f"It scores lower than the version in use on {' and '.join(worse)}."
+    return "It checks fewer classes than the version in use." if lost_classes else ""
 
 
 def _lock() -> None:

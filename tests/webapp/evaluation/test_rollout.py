@@ -118,6 +118,15 @@ def test_a_worse_version_needs_confirming_and_a_better_one_does_not(administrato
     assert active_version() == default and Activation.objects.count() == 2
 
 
+def test_a_version_that_checks_fewer_classes_needs_confirming(administrator, add_batch, run_tasks):
+    add_batch(labelled_boards(0))
+    url = f"/admin/models/{add_version('fewer', changed(unproven=['resin', 'blue_stain']), 'Test').pk}/promote/"
+    administrator.post(url, {"measure": ""})
+    run_tasks()
+    assertContains(administrator.post(url), "checks fewer classes")
+    assert active_version().name == "default"
+
+
 def test_a_line_can_have_its_own_version(administrator, camera, new_camera, blind):
     other, line = new_camera("other", line_name="Other"), Line.objects.get(name="Other")
     administrator.post(f"/admin/models/{blind.pk}/promote/?line={line.pk}", {"confirmed": "on"})

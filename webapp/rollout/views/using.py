@@ -46,7 +46,8 @@ def promote(request: HttpRequest, pk: int) -> HttpResponse:
             evaluate(batch, present, user)
         return redirect(request.get_full_path())
     compared = promotion.comparisons(version, present) if version != present else []
-    objection = promotion.objection(compared) if version != present else ""
+    lost_classes = sorted(present.checked_classes - version.checked_classes)
+    objection = promotion.objection(compared, lost_classes) if version != present else ""
     if request.method == "POST" and (not objection or "confirmed" in request.POST):
         return _changing(request, lambda: promotion.promote(version, line, user, objection))
     both = Evaluation.objects.filter(version__in=(version, present), batch__in=references).brief()
@@ -60,7 +61,7 @@ def promote(request: HttpRequest, pk: int) -> HttpResponse:
         "references": references,
         "unmeasured": version != present and sum(bool(one.finished_at) for one in both) < 2 * len(references),
         "measuring": [one.task for one in both if one.task and one.task.is_open],
-        "lost_classes": sorted(present.checked_classes - version.checked_classes),
+        "lost_classes": lost_classes,
         "own_lines": [] if line else Line.objects.filter(model_version__isnull=False).exclude(model_version=version),
     }
     return render(request, "rollout/promote.html", context)
