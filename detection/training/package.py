@@ -38,6 +38,7 @@ def package(
         classes=classes,
         mm_per_px=recipe.mm_per_px,
         thresholds=dict.fromkeys(classes, USUAL_THRESHOLD),
+        unproven=classes,
         training={
             **recipe.model_dump(),
             "images": len(crops),

@@ -140,5 +140,6 @@ def test_the_command_trains_a_named_model_further_by_epochs(knotline, labelled, 
     assert knotline("train", labelled, *OPTIONS, *further, "-o", tmp_path / "mine").status == 0
     parent, child = read_model(find_model("default")), read_model(tmp_path / "mine")
     assert child.card.training["parent"]["training"] == parent.card.training
+    assert child.card.unproven == child.card.classes  # one validation image proves nothing
     largest = max(parent.weights, key=lambda name: parent.weights[name].size)
     assert np.allclose(child.weights[largest], parent.weights[largest], atol=1e-3)
