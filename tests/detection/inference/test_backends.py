@@ -22,7 +22,8 @@ def test_torch_finds_what_openvino_finds(detector):
     with_torch = Detector(model.card, TorchBackend(model, DEVICE))
     ours, theirs = (each.on_side(sources(knotty_board().frames()), SCALE).defects for each in (detector, with_torch))
     assert len(ours) == len(theirs) == 2
-    assert np.abs(ours.boxes_mm[:, :4] - theirs.boxes_mm[:, :4]).max() < 1.5
+    assert ours.centre_mm == pytest.approx(theirs.centre_mm, abs=1)
+    assert ours.boxes_mm[:, 2:4] == pytest.approx(theirs.boxes_mm[:, 2:4], rel=0.08)  # int8 against float32
 
 
 @pytest.mark.parametrize("input_scale", [None, Scale(0.5, 0.6, "y")])
