@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from detection.board import SideName
@@ -19,6 +18,7 @@ from webapp.intake.activity import count_scan
 from webapp.intake.address import Address
 from webapp.intake.counters import fits, unwrapped
 from webapp.intake.jobs import enqueue
+from webapp.intake.lookups import Namesakes, digests_by_frame, locked_line, side_of
 from webapp.intake.lots import stored_lot
 from webapp.intake.models import Camera, Upload, UploadedFile
 from webapp.intake.overload import require_room
@@ -41,20 +41,16 @@ def receive_scan(camera: Camera, data: bytes, address: Address) -> tuple[Board, 
 @transaction.atomic
 def _file_scan(camera: Camera, scan: Scan, size: int, side_name: SideName, address: Address) -> Board:
     # Locking the line stops two frames of a new board from each starting one.
-    line, now = Line.objects.select_for_update(no_key=True).get(pk=camera.line_id), timezone.now()
+    line, now = locked_line(camera.line_id), timezone.now()
     name = address.board or f"scan-{scan.sha256[:12]}"
-    # A board that is still receiving past the window has been waiting out an outage.
-    current = Q(last_scan_at__gte=now - timedelta(minutes=line.reuse_minutes)) | Q(status=Board.Status.RECEIVING)
-    namesakes = Board.objects.filter(current, line=line, name=name, upload=None).order_by("-pk")
-    latest = list(namesakes.select_for_update(no_key=True)[:2])
-    board = latest[0] if latest else None
-    side = Side.objects.filter(board=board, name=side_name).first() if board else None
-    digests = dict(Scan.objects.filter(side=side).values_list("frame", "sha256")) if side else {}
+    namesakes = Namesakes(line, name, since=now - timedelta(minutes=line.reuse_minutes))
+    board = next(iter(namesakes.latest), None)
+    side = side_of(board, side_name) if board else None
+    digests = digests_by_frame(side) if side else {}
     frame = unwrapped(scan.frame, digests) if side and side.open_ended else scan.frame
     if board and digests.get(frame) == scan.sha256:
         return board
-    same = {"sides__name": side_name, "sides__scans__frame": scan.frame, "sides__scans__sha256": scan.sha256}
-    if len(latest) > 1 and (repeated := namesakes.filter(**same).first()):
+    if len(namesakes.latest) > 1 and (repeated := namesakes.holding(side_name, scan)):
         return repeated
 
     lot_id = stored_lot(address.lot).pk if address.lot else None

@@ -41,7 +41,8 @@ class Camera(Scaled):
 
     @classmethod
     def with_token(cls, token: str) -> "Camera | None":
-        return cls.objects.filter(token_sha256=token_digest(token.strip())).first()
+        query = f"SELECT * FROM {cls._meta.db_table} WHERE token_sha256 = %s"  # written out, as it runs for every frame
+        return next(iter(cls.objects.raw(query, [token_digest(token.strip())])), None)
 
     @property
     def is_connected(self) -> bool:
