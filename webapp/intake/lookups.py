@@ -8,8 +8,9 @@ from django.db.models.expressions import RawSQL
 from webapp.boards.models import Board, Line, Scan, Side
 
 # A board that is still receiving past the reuse window has been waiting out an outage.
+# Given a plain IS NULL, SQLite would choose the uploads' index, and read every board that a camera ever sent.
 _NAMESAKES = (
-    f"FROM {Board._meta.db_table} WHERE line_id = %s AND name = %s AND upload_id IS NULL "
+    f"FROM {Board._meta.db_table} WHERE line_id = %s AND name = %s AND COALESCE(upload_id, 0) = 0 "
     f"AND (last_scan_at >= %s OR status = '{Board.Status.RECEIVING}')"
 )
 

@@ -4,6 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from detection.board import read_board_line
@@ -179,3 +181,11 @@ def test_only_a_live_token_may_push(camera, client, as_role):
             assert stranger.post("/api/v1/scans", b"x", "image/jpeg", headers=headers).status_code == 401
     administrator.post(f"/admin/cameras/{camera.camera.pk}/token/", {"revoke": ""})
     assert camera.push(knotty_board().jpeg()).status_code == 401
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Postgres plans by its statistics")
+def test_a_frame_finds_its_board_by_the_index_of_names(camera):
+    with CaptureQueriesContext(connection) as queries:
+        camera.push(knotty_board().jpeg(), board="B1")
+    lookup = next(query["sql"] for query in queries if "FROM boards_board" in query["sql"])
+    assert "board_by_name" in str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {lookup}").fetchall())
