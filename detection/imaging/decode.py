@@ -50,6 +50,10 @@ class Header:
     height_px: int
     format: str
 
+    @property
+    def is_large(self) -> bool:
+        return self.width_px * self.height_px > _LARGE_PIXELS
+
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
@@ -87,7 +91,7 @@ def header_of(file: IO[bytes]) -> Header:
 
 def memory_for(header: Header) -> AbstractContextManager[object]:
     """Hold this while an image is decoded at full size, so that only one large one is in memory at a time."""
-    return _one_large_image if header.width_px * header.height_px > _LARGE_PIXELS else nullcontext()
+    return _one_large_image if header.is_large else nullcontext()
 
 
 def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[Any]:
@@ -95,7 +99,8 @@ def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[Any]:
     flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH
     if _is_jpeg(data):
         flags = next((flag for factor, flag in _SHRINK.items() if factor <= may_shrink_by), flags)
-    elif may_shrink_by >= 2:  # spares a full-size copy; beyond a half, OpenCV would skip pixels instead of averaging
+    elif may_shrink_by >= 2 and read_header(data).is_large:
+        # Spares a full-size copy. Beyond a half, OpenCV would skip pixels instead of averaging.
         flags |= cv2.IMREAD_REDUCED_COLOR_2
     return _decoded(data, flags)
 

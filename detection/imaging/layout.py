@@ -1,6 +1,6 @@
 """Where a side's frames lie on the board: its length and width, and how to lay it out straight."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import cv2
@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from detection.geometry import Floats
+from detection.imaging.centre_line import Run, centre_line, steps
 from detection.imaging.decode import Pixels
 from detection.imaging.look import Look, look_of
 from detection.imaging.outline import Outline, find_outline, is_blank
 from detection.imaging.pieces import Piece, cut
 from detection.imaging.resample import Frame
 
-_STRETCH_MM = 200  # a board is taken to be straight for this far
 _UNSEEN_MM = 30  # a longer run without wood inside the board is a lost picture, not a knot hole
 _SLIVER_MM = 2  # between frames that were meant to meet
 BELT_BGR = (24, 20, 14)
@@ -69,19 +68,10 @@ def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
     off = np.abs(widths - width_mm)
     trusted = seen & (off <= max(1.5, np.percentile(off[wood], 60)))
 
-    stretches = []
-    for number, piece in pieces.items():
-        low, high = max(piece.from_mm, start_mm), min(piece.to_mm, end_mm)
-        if high - low < mm_per_px / 2:
-            continue
-        nodes = np.linspace(low, high, int(np.ceil((high - low) / _STRETCH_MM)) + 1)
-        mine = trusted & (owner == number)
-        usable = mine if mine.sum() >= 8 else trusted
-        middles = [_centre_at(node, x_mm[usable], centres[usable]) for node in nodes]
-        stretches += [
-            Stretch(frame=number, origin_mm=piece.origin_mm - start_mm, x_mm=span, centre_mm=middle)
-            for span, middle in zip(pairwise(nodes - start_mm), pairwise(middles), strict=True)
-        ]
+    # Across a missing frame the board may have stepped unseen.
+    breaks = [*x_mm[steps(joined, centres / mm_per_px, trusted)], *(high for _, high in gaps)]
+    bounds = np.unique(np.clip([start_mm, *breaks, end_mm], start_mm, end_mm))
+    stretches = _stretches(centre_line(x_mm[trusted], centres[trusted], bounds), pieces, start_mm)
     slope = np.median([stretch.slope for stretch in stretches] or [0.0])
     lost = _loses_wood(gaps, pieces, start_mm, end_mm) or np.diff(x_mm[wood]).max(initial=0) > _UNSEEN_MM
     return Layout(
@@ -91,6 +81,21 @@ def measure(frames: Sequence[Frame | None], mm_per_px: float) -> Layout:
         stretches=stretches,
         look=look_of(joined, outline, wood),
     )
+
+
+def _stretches(runs: Iterable[Run], pieces: dict[int, Piece], start_mm: float) -> list[Stretch]:
+    """The centre line, cut at each node and each seam."""
+    numbers = list(pieces)
+    spans = np.array([(piece.from_mm, piece.to_mm) for piece in pieces.values()])
+    stretches = []
+    for nodes, middles in runs:
+        cuts = np.union1d(nodes, spans[(spans > nodes[0]) & (spans < nodes[-1])])
+        for (low, high), middle in zip(pairwise(cuts), pairwise(np.interp(cuts, nodes, middles)), strict=True):
+            at = np.searchsorted(spans[:, 0], (low + high) / 2) - 1
+            if high - low > 1e-6 and (low + high) / 2 < spans[at, 1]:
+                origin_mm, x_mm = pieces[numbers[at]].origin_mm - start_mm, (low - start_mm, high - start_mm)
+                stretches.append(Stretch(frame=numbers[at], origin_mm=origin_mm, x_mm=x_mm, centre_mm=middle))
+    return stretches
 
 
 def _loses_wood(gaps: list[tuple[float, float]], pieces: dict[int, Piece], start_mm: float, end_mm: float) -> bool:
@@ -103,16 +108,9 @@ def _loses_wood(gaps: list[tuple[float, float]], pieces: dict[int, Piece], start
 
 
 def _padded(pixels: Pixels, height: int) -> Pixels:
+    if len(pixels) == height:
+        return pixels
     return cv2.copyMakeBorder(pixels, 0, height - len(pixels), 0, 0, cv2.BORDER_REPLICATE)
-
-
-def _centre_at(node_mm: float, x_mm: Floats, centres_mm: Floats) -> float:
-    """From a line through the nearby columns. It stays within one frame, since the board may step at a seam."""
-    near = slice(*np.searchsorted(x_mm, [node_mm - _STRETCH_MM * 0.75, node_mm + _STRETCH_MM * 0.75]))
-    x, y = x_mm[near] - node_mm, centres_mm[near]
-    if len(x) < 8 or np.abs(x).min() > np.ptp(x):
-        return float(np.interp(node_mm, x_mm, centres_mm))
-    return float(y.mean() - x.mean() * ((x - x.mean()) @ y) / (len(x) * x.var()))
 
 
 def _ends_in_blank_frame(joined: Pixels, owner: NDArray[np.intp], wood: NDArray[np.intp], outline: Outline) -> bool:

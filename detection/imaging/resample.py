@@ -49,21 +49,22 @@ def load_side(
 ) -> tuple[list[Frame | None], dict[int, str]]:
     """A side's frames in 8 bits, None for each that is missing, unusable or not needed, and why by position."""
     problems: dict[int, str] = {}
+    advance_mm = scale.optics.advance_mm
 
     def load(position: int) -> Frame | None:
         source = sources[position]
         try:
-            return _resample(source(), scale, mm_per_px) if source else None
+            return _resample(source(), scale, mm_per_px, along_too=bool(advance_mm)) if source else None
         except InputError as error:
             problems[position] = str(error)
             return None
 
-    if advance_mm := scale.optics.advance_mm:
+    if advance_mm:
         frames = _overlapping(load, sources, abs(advance_mm))
     else:
         frames, length_mm = [], 0.0
         for frame in in_parallel(load, range(len(sources))):
-            frames.append(frame)
+            frames.append(frame and _on_grid(frame, length_mm, mm_per_px))
             length_mm += frame.length_mm if frame else 0
             check_extent(length_mm, 0)
     bits = _bit_depth([frame for frame in frames if frame])
@@ -86,7 +87,7 @@ def _overlapping(
     return [loaded[position] if position in chosen else None for position in range(len(sources))]
 
 
-def _resample(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
+def _resample(data: bytes, scale: Scale, mm_per_px: float, along_too: bool = True) -> Frame:
     header, optics = read_header(data), scale.optics
     check_extent(*_extent_mm(header, scale))
     # Defects are thin across the board, so full detail is kept there; along it, a coarser pixel shows everything.
@@ -97,12 +98,35 @@ def _resample(data: bytes, scale: Scale, mm_per_px: float) -> Frame:
             # The two libraries look for an orientation in different places, and the pixels have the last word.
             header = replace(header, width_px=header.height_px, height_px=header.width_px)
             check_extent(*_extent_mm(header, scale))
-        size_mm = header.width_px * scale.x, header.height_px * scale.y
-        pixels = _resize(pixels, (max(1, round(size_mm[0] / mm_per_px)), max(1, round(size_mm[1] / mm_per_px))))
+        size = [max(1, round(mm / mm_per_px)) for mm in (header.width_px * scale.x, header.height_px * scale.y)]
+        if not along_too:
+            along = "xy".index(scale.length_axis)
+            size[along] = min(pixels.shape[1 - along], 4 * size[along])
+        pixels = _resize(pixels, (size[0], size[1]))
     pixels = cv2.transpose(pixels) if scale.length_axis == "y" else pixels
     pixels = cv2.flip(pixels, 0) if optics.mirrored else pixels
     pixels = cv2.flip(pixels, 1) if optics.backwards else pixels
     return Frame(pixels, header, *_extent_mm(header, scale), abs(optics.advance_mm or 0) or None)
+
+
+def _on_grid(frame: Frame, origin_mm: float, mm_per_px: float) -> Frame:
+    """With the columns that it would have as part of one long image, so that other seams give the same picture."""
+    first, last = round(origin_mm / mm_per_px), round((origin_mm + frame.length_mm) / mm_per_px)
+    if first == last:
+        return replace(frame, pixels=_resize(frame.pixels, (1, len(frame.pixels))))
+    per_mm = frame.pixels.shape[1] / frame.length_mm
+    box = max(1, round(per_mm * mm_per_px))
+    pixels = cv2.blur(frame.pixels, (box, 1), borderType=cv2.BORDER_REPLICATE) if box > 1 else frame.pixels
+    # The mean of an even number of columns lands half a column further on.
+    start = ((first + 0.5) * mm_per_px - origin_mm) * per_mm - 0.5 * (box % 2)
+    pixels = cv2.warpAffine(
+        pixels,
+        np.array([[per_mm * mm_per_px, 0, start], [0, 1, 0]]),
+        (last - first, len(pixels)),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return replace(frame, pixels=pixels, length_mm=(last - first) * mm_per_px)
 
 
 def _extent_mm(header: Header, scale: Scale) -> tuple[float, float]:

@@ -5,7 +5,7 @@ import pytest
 from detection.errors import InputError
 from detection.imaging.calibrate import scale_from_size
 from detection.imaging.decode import decode
-from detection.imaging.layout import measure
+from detection.imaging.layout import measure, straighten
 from detection.imaging.picture import side_picture
 from detection.imaging.resample import load_side
 from detection.synthetic import SCALE
@@ -92,6 +92,26 @@ def test_steps_at_seams_and_narrower_frames_do_not_move_defects(detector):
     frames = [first, second[:, 9:], np.pad(third, ((0, 0), (14, 0), (0, 0)), "edge")]
     side = detector.on_side(sources(map(encoded, frames)), SCALE)
     assert side.defects.centre_mm == pytest.approx(knotty_board().defects.centre_mm, abs=2)
+
+
+def straightened(pixels, seams):
+    frames = load_side(sources(map(encoded, np.split(pixels, seams))), SCALE, 0.48)[0]
+    return straighten(frames, measure(frames, 0.48), 0.48).astype(int)
+
+
+@pytest.mark.parametrize("seams", [[333, 700], [101, 102, 699, 1001], range(53, 1300, 53)])
+def test_other_seams_give_the_same_picture_even_of_a_board_that_steps_inside_a_frame(seams):
+    pixels = knotty_board().pixels.copy()
+    pixels[700:] = np.roll(pixels[700:], 5, axis=1)
+    difference = np.abs(straightened(pixels, seams) - straightened(pixels, []))
+    assert difference.mean() < 0.2
+
+
+def test_a_step_inside_a_frame_is_taken_out():
+    pixels = knotty_board().pixels.copy()
+    pixels[700:] = np.roll(pixels[700:], 6, axis=1)
+    difference = np.abs(straightened(pixels, []) - straightened(knotty_board().pixels, [])).mean((0, 2))
+    assert (difference > 2).sum() <= 2
 
 
 def test_a_board_that_lies_askew_is_measured_in_its_own_frame(detector):

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.seams import BOARDS, count, whole_board
 from detection.inference.link import link_pieces
 from detection.inference.suppress import suppress
 from detection.inference.windows import OVERLAP_PX, STRIDE_PX, Candidates, window_starts
@@ -36,6 +37,14 @@ def test_cutting_a_board_into_other_frames_finds_the_same_defects(detector):
     board = generate(5, Wood(3000, knots_per_m=8))
     counts = [len(detector.on_side(sources(board.frames(mm)), SCALE).defects) for mm in (97, 154, 333, 4000)]
     assert min(counts) >= 15 and max(counts) - min(counts) <= 1
+
+
+@pytest.mark.realdata
+@pytest.mark.parametrize("name", BOARDS)
+def test_cutting_a_real_board_elsewhere_changes_its_count_by_under_three_in_a_hundred(detector, name):
+    board = whole_board(name)
+    first, *others = (count(detector, board, BOARDS[name], offset, ".bmp") for offset in (0, 37, 256, 377))
+    assert first > 40 and others == pytest.approx([first] * 3, rel=0.03)
 
 
 @pytest.mark.parametrize(
