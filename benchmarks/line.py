@@ -48,7 +48,9 @@ def main() -> None:
         with Site(Path(scratch)) as site:
             site.add_camera(scale=SCALE_OPTIONS)
             site.finished(site.push_frames(frames, board="first"))
-            for rate, seconds in ((args.rate, args.seconds), (args.rate / 2, args.seconds / 5)):
+            # Twice the pace is more than two cores can grade, and so shows how much they can.
+            for pace, share in ((2, 0.1), (1, 1), (0.5, 0.2)):
+                rate, seconds = pace * args.rate, share * args.seconds
                 delays, took = run_line(site, frames, rate, seconds)
                 graded, fifth = len(delays) * len(frames) / took, max(1, len(delays) // 5)
                 print(

@@ -1,6 +1,7 @@
 """Where scans and models are kept. A stored file never changes, and a FileField names it while it is wanted."""
 
 import os
+import sys
 import uuid
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -43,6 +44,15 @@ def store_scan(data: bytes, format: str) -> str:
 def read_stored(name: str) -> bytes:
     with default_storage.open(name) as file:
         return bytes(file.read())
+
+
+def read_scan(name: str) -> bytes:
+    """Leaves it out of the system's cache, where a line's 50 MB a second would crowd out the database."""
+    with default_storage.open(name) as file:
+        data = bytes(file.read())
+        if isinstance(default_storage, FileSystemStorage) and sys.platform == "linux":
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        return data
 
 
 def delete_stored(names: Iterable[str]) -> None:

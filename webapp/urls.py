@@ -16,6 +16,7 @@ admin.site.index_template, admin.site.enable_nav_sidebar = "admin/settings.html"
 _APPS_WITH_PAGES = ("analytics", "evaluation", "grades", "intake", "notices", "review", "rollout", "status")
 
 urlpatterns = [
+    path("api/v1/", api_urls()),  # first, since it is matched for every frame
     *(path("", include(f"webapp.{app}.urls")) for app in _APPS_WITH_PAGES),
     path("boards/<int:pk>/", boards.board_page, name="board"),
     path("boards/<int:pk>/retry/", boards.retry, name="board-retry"),
@@ -34,6 +35,5 @@ urlpatterns = [
     path("setup/<str:token>/", accounts.setup, name="setup"),
     path("admin/login/", accounts.admin_login, name="admin-login"),
     path("admin/", admin.site.urls),
-    path("api/v1/", api_urls()),
     path("healthz", healthz, name="healthz"),
 ]

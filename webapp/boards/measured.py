@@ -38,7 +38,7 @@ def measured(board: Board) -> MeasuredBoard | None:
 
 def measured_together(boards: Sequence[Board]) -> list[MeasuredBoard | None]:
     """For a few hundred boards at a time. Prefetch their lots and model versions."""
-    sides = _sides([board.pk for board in boards])
+    sides = _sides([board.pk for board in boards if board.model_version_id])
     checked: dict[ModelVersion, frozenset[str]] = {}
 
     def whole(board: Board) -> MeasuredBoard | None:

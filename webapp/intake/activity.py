@@ -7,6 +7,7 @@ from django.db import connection
 from django.db.models import Max, Q, Sum
 from django.utils import timezone
 
+from webapp import rows
 from webapp.intake.models import Camera, CameraDay, Refusal
 
 REFUSALS_KEPT = 20
@@ -33,8 +34,7 @@ def count_scan(camera: Camera, size: int, at: datetime) -> None:
         connection.ops.adapt_datefield_value(timezone.localdate(at)),
         connection.ops.adapt_datetimefield_value(at),
     )
-    with connection.cursor() as cursor:
-        cursor.execute(_COUNT, (camera.pk, day, size, moment))
+    rows.run(_COUNT, (camera.pk, day, size, moment))
 
 
 def camera_activity(**filters: object) -> list[Activity]:

@@ -1,26 +1,23 @@
-"""The reads that every frame needs. They are written out, since the ORM takes longer to build them than to run them."""
+"""The reads that every frame needs."""
 
 from datetime import datetime
 
 from django.db import connection
 from django.db.models.expressions import RawSQL
 
+from webapp import rows
 from webapp.boards.models import Board, Line, Scan, Side
 
 # A board that is still receiving past the reuse window has been waiting out an outage.
 # Given a plain IS NULL, SQLite would choose the uploads' index, and read every board that a camera ever sent.
 _NAMESAKES = (
-    f"FROM {Board._meta.db_table} WHERE line_id = %s AND name = %s AND COALESCE(upload_id, 0) = 0 "
+    "line_id = %s AND name = %s AND COALESCE(upload_id, 0) = 0 "
     f"AND (last_scan_at >= %s OR status = '{Board.Status.RECEIVING}')"
 )
 
 
-def _locking() -> str:
-    return "FOR NO KEY UPDATE" if connection.features.has_select_for_no_key_update else ""
-
-
 def locked_line(pk: int) -> Line:
-    return Line.objects.raw(f"SELECT * FROM {Line._meta.db_table} WHERE id = %s {_locking()}", [pk])[0]
+    return rows.select(Line, "id = %s", [pk], lock=True)[0]
 
 
 class Namesakes:
@@ -28,23 +25,17 @@ class Namesakes:
 
     def __init__(self, line: Line, name: str, since: datetime) -> None:
         self._values = [line.pk, name, connection.ops.adapt_datetimefield_value(since)]
-        self.latest = list(
-            Board.objects.raw(f"SELECT * {_NAMESAKES} ORDER BY id DESC LIMIT 2 {_locking()}", self._values)
-        )
+        self.latest = rows.select(Board, f"{_NAMESAKES} ORDER BY id DESC LIMIT 2", self._values, lock=True)
 
     def holding(self, side_name: str, scan: Scan) -> Board | None:
         same = {"sides__name": side_name, "sides__scans__frame": scan.frame, "sides__scans__sha256": scan.sha256}
-        return (
-            Board.objects.filter(pk__in=RawSQL(f"SELECT id {_NAMESAKES}", self._values), **same).order_by("pk").last()
-        )
+        every = RawSQL(f"SELECT id FROM {Board._meta.db_table} WHERE {_NAMESAKES}", self._values)
+        return Board.objects.filter(pk__in=every, **same).order_by("pk").last()
 
 
 def side_of(board: Board, name: str) -> Side | None:
-    sides = Side.objects.raw(f"SELECT * FROM {Side._meta.db_table} WHERE board_id = %s AND name = %s", [board.pk, name])
-    return next(iter(sides), None)
+    return next(iter(rows.select(Side, "board_id = %s AND name = %s", [board.pk, name])), None)
 
 
 def digests_by_frame(side: Side) -> dict[int, str]:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT frame, sha256 FROM {Scan._meta.db_table} WHERE side_id = %s", [side.pk])
-        return dict(cursor.fetchall())
+    return dict(rows.run(f"SELECT frame, sha256 FROM {Scan._meta.db_table} WHERE side_id = %s", [side.pk]))

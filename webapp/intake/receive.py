@@ -12,6 +12,7 @@ from detection.board import SideName
 from detection.grouping import spaced
 from detection.imaging.decode import check_image
 from detection.imaging.scale import Axis, Scale
+from webapp import rows
 from webapp.analytics.totals import recounting
 from webapp.boards.models import NAME_LENGTH, Board, Line, Scan, Side
 from webapp.intake.activity import count_scan
@@ -67,7 +68,7 @@ def _file_scan(camera: Camera, scan: Scan, size: int, side_name: SideName, addre
     side.last_scan_at, side.scan_bytes = now, side.scan_bytes + size
     _extend(side, frame, address, len(digests))
     scan.side, scan.frame = side, frame
-    scan.save()
+    rows.insert(scan)
     count_scan(camera, size, now)
     _update(board, side, lot_id, address.scanned_at)
     return board
@@ -80,8 +81,10 @@ def _extend(side: Side, frame: int, address: Address, frames_before: int) -> Non
         side.last_frame = frame
     side.state = Side.State.COMPLETE if side.last_frame == frames_before else Side.State.OPEN
     side.revision += 1
-    changed = ("first_frame", "last_frame", "state", "revision", "last_scan_at", "scan_bytes")
-    side.save(update_fields=changed if side.pk else None)
+    if side.pk:
+        rows.update(side, "first_frame", "last_frame", "state", "revision", "last_scan_at", "scan_bytes")
+    else:
+        side.save()
 
 
 def _update(board: Board, side: Side, lot_id: int | None, scanned_at: datetime | None) -> None:
@@ -90,7 +93,7 @@ def _update(board: Board, side: Side, lot_id: int | None, scanned_at: datetime |
         board.lot_id, board.scanned_at = counted
         board.status, board.last_scan_at = Board.Status.RECEIVING, side.last_scan_at
         if side.state == Side.State.OPEN:
-            board.save(update_fields=("lot", "scanned_at", "status", "last_scan_at"))
+            rows.update(board, "lot", "scanned_at", "status", "last_scan_at")
         else:
             enqueue([board])
             settle(board)
@@ -104,7 +107,7 @@ def receive_boards(
 ) -> None:
     """Boards whose files are all stored already. Given only an axis, the worker finds each side's scale."""
     now = timezone.now()
-    rows, sides, scans = [], [], []
+    new, sides, scans = [], [], []
     for name, its_sides in boards:
         board = Board(
             name=name[:NAME_LENGTH],
@@ -115,7 +118,7 @@ def receive_boards(
             last_scan_at=now,
             status=Board.Status.QUEUED,
         )
-        rows.append(board)
+        new.append(board)
         for side_name, numbered in its_sides.items():
             files, has_gaps = spaced(numbered)
             side = Side(board=board, name=side_name, last_frame=len(files) - 1, last_scan_at=now)
@@ -130,7 +133,7 @@ def receive_boards(
                 for frame, file in enumerate(files)
                 if file
             ]
-    Board.objects.bulk_create(rows, batch_size=1000)
+    Board.objects.bulk_create(new, batch_size=1000)
     Side.objects.bulk_create(sides, batch_size=1000)
     Scan.objects.bulk_create(scans, batch_size=1000)
-    enqueue(rows)
+    enqueue(new)

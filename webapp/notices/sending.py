@@ -8,6 +8,7 @@ from django.db import DatabaseError, connection
 from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
+from webapp import rows
 from webapp.notices.models import Delivery, Webhook
 from webapp.notices.transport import attempt
 
@@ -16,12 +17,15 @@ GIVE_UP_AFTER = timedelta(days=1)
 KEEP_FOR = timedelta(days=3)
 _LEASE = timedelta(seconds=45)
 _FRESH = timedelta(seconds=15)
+_ANY_WAITING = f"SELECT 1 FROM {Delivery._meta.db_table} WHERE due_at IS NOT NULL LIMIT 1"  # asked four times a second
 
 log = logging.getLogger(__name__)
 _senders: dict[int | None, threading.Thread] = {}  # by webhook
 
 
 def start_sending() -> None:
+    if not rows.run(_ANY_WAITING, ()):
+        return
     due = Delivery.objects.filter(due_at__lte=timezone.now())
     waiting = Webhook.objects.filter(Exists(due.filter(webhook=OuterRef("pk")))).values_list("pk", flat=True)
     for webhook_id in (*waiting, *([None] if due.filter(webhook=None).exists() else [])):

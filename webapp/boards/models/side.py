@@ -8,7 +8,7 @@ from detection.imaging.picture import is_flipped
 from detection.imaging.resample import Source
 from webapp.boards.models.board import Board
 from webapp.boards.models.optics import Scaled
-from webapp.storage import read_stored
+from webapp.storage import read_scan
 
 SIDE_CHOICES = [(side, side) for side in SIDES]
 
@@ -61,7 +61,7 @@ class Side(Scaled):
         files = dict(self.scans.values_list("frame", "file"))
         last = max(files) if self.last_frame is None else self.last_frame
         numbers = range(self.first_frame, last + 1)
-        return [partial(read_stored, files[frame]) if frame in files else None for frame in numbers]
+        return [partial(read_scan, files[frame]) if frame in files else None for frame in numbers]
 
 
 class Scan(models.Model):

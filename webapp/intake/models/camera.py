@@ -5,6 +5,7 @@ from django.db import models
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
+from webapp import rows
 from webapp.boards.models import NAME_LENGTH, ByName, Line, Side
 from webapp.boards.models.optics import Scaled
 
@@ -41,8 +42,7 @@ class Camera(Scaled):
 
     @classmethod
     def with_token(cls, token: str) -> "Camera | None":
-        query = f"SELECT * FROM {cls._meta.db_table} WHERE token_sha256 = %s"  # written out, as it runs for every frame
-        return next(iter(cls.objects.raw(query, [token_digest(token.strip())])), None)
+        return next(iter(rows.select(cls, "token_sha256 = %s", [token_digest(token.strip())])), None)
 
     @property
     def is_connected(self) -> bool:
