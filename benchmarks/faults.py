@@ -85,6 +85,18 @@ def kill_inspector(service: Any) -> None:
         max(wait_for(service.children), key=lambda child: child.memory_info().rss).kill()
 
 
+def restart_alone(server: Any, cameras: Cameras, name: str) -> None:
+    """With every worker left running, since killing one would cure it if it had got stuck."""
+    server.kill()
+    with ThreadPoolExecutor(1) as pool:
+        board = pool.submit(cameras.run, range(1), prefix=f"after-{name}-")
+        while not board.done():
+            time.sleep(0.3)
+            server.start()
+        board.result()
+    server.start()
+
+
 def run(boards: int, kills: int, seed: int, embedded: bool, stack: ExitStack) -> dict[str, Any]:
     folder, luck = Path(stack.enter_context(TemporaryDirectory())), random.Random(seed)
     servers = {} if embedded else {"postgres": Postgres(folder), "redis": Redis(folder)}
@@ -131,7 +143,10 @@ def run(boards: int, kills: int, seed: int, embedded: bool, stack: ExitStack) ->
         finally:
             cameras.stopped = True
             cameras.may_finish.set()
-    seconds = time.monotonic() - started
+    seconds, graded = time.monotonic() - started, len(cameras.graded)
+    cameras.stopped = False
+    for name, server in servers.items():
+        restart_alone(server, cameras, name)
 
     def announced() -> set[str]:
         return {json.loads(call.body)["data"]["id"] for call in sorter.calls}
@@ -141,7 +156,7 @@ def run(boards: int, kills: int, seed: int, embedded: bool, stack: ExitStack) ->
     problems = [f"{name}: the webhook never heard of it" for name in sorted(set(cameras.sent) - announced())]
     site.kill()
     return {
-        "boards": len(cameras.graded),
+        "boards": graded,
         "kills": dict(killed),
         "failed_requests": cameras.failed_requests,
         "seconds": round(seconds),

@@ -69,14 +69,14 @@ class Site:
         self.folder.mkdir(exist_ok=True)
         if migrated and not (self.folder / "data").exists():
             shutil.copytree(_migrated().folder / "data", self.folder / "data")
-            self._administer(f"CREATE DATABASE {self.database} TEMPLATE {_migrated().database}")
+            self.administer(f"CREATE DATABASE {self.database} TEMPLATE {_migrated().database}")
         else:
-            self._administer(f"CREATE DATABASE {self.database}")
+            self.administer(f"CREATE DATABASE {self.database}")
 
     def drop(self):
-        self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+        self.administer(f"DROP DATABASE {self.database} WITH (FORCE)")
 
-    def _administer(self, statement):
+    def administer(self, statement):
         if self.postgres_url:
             with psycopg.connect(self.postgres_url, autocommit=True) as connection:
                 connection.execute(statement)

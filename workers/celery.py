@@ -8,7 +8,7 @@ from celery import Celery
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
 
 from django.conf import settings
-from django.db import OperationalError
+from django.db import OperationalError, close_old_connections
 
 from detection.errors import InputError
 from webapp.broker import WORK_TASK, wake_workers
@@ -37,6 +37,7 @@ def work() -> None:
 
     start_heartbeat()
     try:
+        close_old_connections()  # Celery does this only in a forked child, and this one is spawned
         if inspection.work():
             wake_workers()  # more may be waiting
     except OperationalError as error:

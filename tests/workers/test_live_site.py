@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.site import Site, open_url, wait_for
+from tests.site import POSTGRES_URL, Site, open_url, wait_for
 from tests.support import knotty_board
 
 
@@ -42,6 +42,14 @@ def test_a_worker_process_that_dies_is_replaced(site):
     site.add_camera()
     site.finished(site.push(knotty_board(1).jpeg()))
     os.kill(int(site.printed(r"Loaded a .* in process (\d+)")), signal.SIGKILL)
+    assert site.finished(site.push(knotty_board(2).jpeg()))["status"] == "done"
+
+
+@pytest.mark.skipif(not POSTGRES_URL, reason="needs Postgres")
+def test_an_idle_worker_carries_on_after_postgres_has_dropped_its_connections(site):
+    site.add_camera()
+    site.finished(site.push(knotty_board(1).jpeg()))
+    site.administer(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{site.database}'")
     assert site.finished(site.push(knotty_board(2).jpeg()))["status"] == "done"
 
 
