@@ -26,8 +26,10 @@ from webapp.intake.models import Upload, UploadedFile
 from webapp.intake.overload import OverloadedError, require_disk
 from webapp.intake.receive import receive_boards
 from webapp.storage import delete_on_commit, delete_stored, store_scan
+from webapp.tasks.pacing import resting_afterwards
 
 MAX_FILES = 100_000
+AT_A_TIME = 200  # boards or files deleted in one transaction
 _LABELS_AND_NOTES = {".txt", ".yaml", ".yml", ".json", ".xml", ".csv", ".md"}
 Grouping = list[tuple[str, dict[SideName, dict[int, UploadedFile | None]]]]
 
@@ -126,16 +128,29 @@ def confirm(pk: int, details: Details) -> None:
     receive_boards(upload, grouping(upload, details.mode), details.scale, details.line)
 
 
-@transaction.atomic
 def delete(pk: int) -> None:
-    """Removes an upload with its files, its boards and their part in the totals."""
+    """Removes an upload with its files, its boards and their part in the totals. Cameras are served meanwhile."""
+    more = True
+    while more:
+        with resting_afterwards():
+            more = _delete_some(pk)
+
+
+@transaction.atomic
+def _delete_some(pk: int) -> bool:
+    """Whether any of it is left. Boards go before files, so that none is ever without its scans."""
     upload = Upload.objects.select_for_update().filter(pk=pk).first()
     if upload is None:
-        return
-    totals.count(Board.objects.select_for_update().filter(upload=upload).order_by("pk"), -1)
-    names = list(upload.files.exclude(file="").values_list("file", flat=True))
-    upload.boards.all().delete()
-    upload.delete()
-    if upload.started_lot:  # so that a lot with a mistyped size can be entered again
-        Lot.objects.filter(pk=upload.lot_id or 0, board=None, upload=None, current_on=None).delete()
-    delete_on_commit(names)
+        return False
+    if boards := list(Board.objects.select_for_update().filter(upload=upload).order_by("pk")[:AT_A_TIME]):
+        totals.count(boards, -1)
+        Board.objects.filter(pk__in=[board.pk for board in boards]).delete()
+    elif files := dict(upload.files.values_list("pk", "file")[:AT_A_TIME]):
+        upload.files.filter(pk__in=files).delete()
+        delete_on_commit(files.values())
+    else:
+        upload.delete()
+        if upload.started_lot:  # so that a lot with a mistyped size can be entered again
+            Lot.objects.filter(pk=upload.lot_id or 0, board=None, upload=None, current_on=None).delete()
+        return False
+    return True

@@ -1,4 +1,5 @@
 import io
+from unittest.mock import DEFAULT, patch
 
 import cv2
 import pytest
@@ -6,9 +7,12 @@ from django.core.files.storage import default_storage
 from pytest_django.asserts import assertContains
 
 from tests.support import encoded, knotty_board, zipped
+from webapp.analytics import totals
+from webapp.analytics.models import CountedLot
 from webapp.boards.models import Board, Lot
 from webapp.grades.models import RuleSetVersion
 from webapp.intake import uploads
+from webapp.intake.models import Upload
 from workers.inspection import work
 
 
@@ -144,6 +148,17 @@ def test_deleting_an_upload_removes_its_boards_and_files(qa, drop, confirm, djan
     with django_capture_on_commit_callbacks(execute=True):
         qa.post(f"/uploads/{upload.pk}/delete/")
     assert not (Board.objects.exists() or Lot.objects.exists() or default_storage.exists(name))
+
+
+def test_a_deletion_that_is_cut_short_leaves_whole_boards_and_can_be_finished(drop, confirm, monkeypatch):
+    confirm(upload := drop({f"{name}.jpg": knotty_board(seed).jpeg() for seed, name in enumerate("abc")}))
+    work(60)
+    monkeypatch.setattr(uploads, "AT_A_TIME", 2)
+    with patch.object(totals, "count", wraps=totals.count, side_effect=[DEFAULT, OSError]), pytest.raises(OSError):
+        uploads.delete(upload.pk)
+    assert (Board.objects.count(), CountedLot.objects.get().boards, upload.files.count()) == (1, 1, 3)
+    uploads.delete(upload.pk)
+    assert not (Board.objects.exists() or Upload.objects.exists() or CountedLot.objects.exclude(boards=0).exists())
 
 
 def test_files_that_arrive_after_confirming_are_refused_and_not_silently_kept(drop, confirm):
