@@ -10,13 +10,14 @@ from webapp.analytics.chores import CHORES as ANALYTICS
 from webapp.intake.chores import CHORES as INTAKE
 from webapp.notices.chores import CHORES as NOTICES
 from webapp.periodic import Chore
+from webapp.rollout.chores import CHORES as ROLLOUT
 from webapp.status.chores import CHORES as STATUS
 
 log = logging.getLogger(__name__)
 
 
 def start_chores() -> None:
-    for chore in (*ANALYTICS, *INTAKE, *NOTICES, *STATUS):
+    for chore in (*ANALYTICS, *INTAKE, *NOTICES, *ROLLOUT, *STATUS):
         threading.Thread(target=_repeat, args=(chore,), name=chore.run.__name__, daemon=True).start()
 
 

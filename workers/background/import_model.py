@@ -9,7 +9,7 @@ from detection.inference.try_out import try_out
 from detection.model_file import is_checkpoint, model_bytes, parse_model
 from webapp.evaluation.models import Batch
 from webapp.registry.versions import add_version
-from webapp.storage import delete_stored, read_stored
+from webapp.storage import read_stored
 from webapp.tasks.models import Task
 from workers.background import Progress
 from workers.samples import samples_on_disk
@@ -18,16 +18,10 @@ from workers.samples import samples_on_disk
 def run(task: Task, progress: Progress) -> dict[str, Any]:
     data, file_name = read_stored(task.arguments["file"]), task.arguments["file_name"]
     origin = f"Uploaded as {file_name}"
-    try:
-        if is_checkpoint(data):
-            data, origin = _converted(data, file_name, task.arguments["batch"]), f"Converted from {file_name}"
-        try_out(parse_model(data, file_name))
-    except InputError:
-        delete_stored([task.arguments["file"]])
-        raise
-    version = add_version(task.arguments["name"], data, origin, task.user)
-    delete_stored([task.arguments["file"]])
-    return {"version": version.pk}
+    if is_checkpoint(data):
+        data, origin = _converted(data, file_name, task.arguments["batch"]), f"Converted from {file_name}"
+    try_out(parse_model(data, file_name))
+    return {"version": add_version(task.arguments["name"], data, origin, task.user).pk}
 
 
 def _converted(data: bytes, file_name: str, batch_id: int | None) -> bytes:

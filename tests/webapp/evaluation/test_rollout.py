@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from pytest_django.asserts import assertContains
 
@@ -15,7 +16,9 @@ from webapp.boards.models import Board, Line
 from webapp.evaluation.evaluations import evaluate
 from webapp.registry.models import ModelVersion
 from webapp.registry.versions import active_version, add_version
+from webapp.rollout.chores import discard_model_uploads
 from webapp.rollout.models import Activation, Trial
+from webapp.tasks.models import Task
 from workers.inspection import work
 
 DEFAULT = read_model(find_model("default"))
@@ -55,6 +58,19 @@ def inspect(camera, name, **query):
 
 def test_an_uploaded_model_becomes_a_version_only_once_a_worker_has_tried_it(upload):
     assert upload(changed(unproven=[])).result == {"version": ModelVersion.objects.get(name="new", active=False).pk}
+
+
+def test_an_uploaded_file_goes_however_its_check_ended(administrator, upload, django_capture_on_commit_callbacks):
+    passed, refused = upload(changed(unproven=[])), upload(b"no model", name="refused")
+    for name in ("cancelled", "waiting"):
+        administrator.post("/admin/models/upload/", {"name": name, "model_file": SimpleUploadedFile("a.pt", b"x")})
+    waiting, cancelled = Task.objects.all()[:2]
+    administrator.post(f"/tasks/{cancelled.pk}/cancel/")
+    with django_capture_on_commit_callbacks(execute=True):
+        discard_model_uploads()
+    names = [task.arguments["file"] for task in (passed, refused, cancelled, waiting)]
+    assert [default_storage.exists(name) for name in names] == [False, False, False, True]
+    assert default_storage.exists(ModelVersion.objects.get(name="new").file.name)
 
 
 @pytest.mark.parametrize(
