@@ -1,6 +1,8 @@
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from detection.errors import InputError
 from detection.imaging.calibrate import scale_from_size
@@ -105,6 +107,16 @@ def test_other_seams_give_the_same_picture_even_of_a_board_that_steps_inside_a_f
     pixels[700:] = np.roll(pixels[700:], 5, axis=1)
     difference = np.abs(straightened(pixels, seams) - straightened(pixels, []))
     assert difference.mean() < 0.2
+
+
+@settings(max_examples=25)
+@given(st.lists(st.integers(1, 1300), unique=True, max_size=12), st.integers(0, 1290))
+def test_any_seams_leave_the_boards_size_and_no_gap_in_it(seams, tiny_from):
+    seams = sorted({*seams, *range(tiny_from + 1, tiny_from + 4)})
+    layout, uncut = layout_of(*np.split(knotty_board().pixels, seams)), layout_of(knotty_board().pixels)
+    assert (layout.length_mm, layout.width_mm) == pytest.approx((uncut.length_mm, uncut.width_mm), abs=1)
+    starts, ends = zip(*(stretch.x_mm for stretch in layout.stretches), strict=True)
+    assert [*starts, layout.length_mm] == pytest.approx([0, *ends], abs=0.06)
 
 
 def test_a_step_inside_a_frame_is_taken_out():
