@@ -16,7 +16,7 @@ from webapp.analytics.models import Shift
 from webapp.analytics.shifts import DAY, instant
 from webapp.analytics.totals import findings
 from webapp.analytics.totals.reading import Scope
-from webapp.boards.models import Board, Line, Lot
+from webapp.boards.models import HAS_RESULT, Board, Line, Lot
 from webapp.display import grade_label
 from webapp.grades.models import RuleSetVersion
 from webapp.registry.models import ModelVersion
@@ -40,11 +40,10 @@ class State(NamedTuple):
     keys: Mapping[str, Any] = {}  # and the rows
 
 
-_INSPECTED = Q(rule_set__isnull=False)
 UNFINISHED = ~Q(status=Board.Status.DONE)  # as its index has it, or SQLite would not use that
 STATES = {
-    "inspected": State("Inspected", _INSPECTED, "boards"),
-    "whole": State("Seen whole", _INSPECTED & Q(incomplete=False), "boards", {"incomplete": False}),
+    "inspected": State("Inspected", HAS_RESULT, "boards"),
+    "whole": State("Seen whole", HAS_RESULT & Q(incomplete=False), "boards", {"incomplete": False}),
     "incomplete": State("Incomplete", Q(incomplete=True), "boards", {"incomplete": True}),
     "at_best": State("Graded “at best”", Q(at_best=True), "at_best"),
     "low_grade": State("Low grade", Q(counted__low_grade=1), "low_grade"),
@@ -238,5 +237,5 @@ def boards_in(scope: Scope) -> Q:
         elif (lookup, value) in (("line_id", 0), ("lot_id__in", [0])):
             asked &= Q((lookup.removesuffix("__in"), None))
         else:
-            asked &= Q((lookup, value)) & (_INSPECTED if lookup == "grade" else Q())
+            asked &= Q((lookup, value)) & (HAS_RESULT if lookup == "grade" else Q())
     return asked

@@ -8,14 +8,14 @@ from django.http import QueryDict
 from numpy.typing import NDArray
 
 from webapp.boards.filters import BoardFilter
-from webapp.boards.models import Board
+from webapp.boards.models import HAS_RESULT, Board
 from webapp.grades.models import RuleSetVersion
 
 CHUNK = 500  # boards
 
 
 def graded() -> QuerySet[Board]:
-    return Board.objects.filter(rule_set__isnull=False)
+    return Board.objects.filter(HAS_RESULT)
 
 
 def graded_boards(filters: QueryDict) -> BoardFilter:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from detection.errors import InputError
 from webapp.accounts.access import current_user, qa_only
-from webapp.boards.models import Board
+from webapp.boards.models import HAS_RESULT, Board
 from webapp.boards.results import SAMPLE_ONE_IN
 from webapp.review import corrections
 from webapp.review.editor import read_edit
@@ -42,7 +42,7 @@ def next_board(request: HttpRequest) -> HttpResponse:
 @qa_only
 @require_POST
 def correct(request: HttpRequest, pk: int) -> HttpResponse:
-    board = get_object_or_404(Board, pk=pk, rule_set__isnull=False)
+    board = get_object_or_404(Board, HAS_RESULT, pk=pk)
     try:
         corrections.correct(pk, *read_edit(request.body, board), current_user(request))
     except InputError as error:

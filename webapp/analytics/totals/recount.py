@@ -11,7 +11,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from webapp.analytics.models import CountedBoard, CountedLot
 from webapp.analytics.shifts import Calendar
 from webapp.analytics.totals import ledger
-from webapp.boards.models import Board, Lot
+from webapp.boards.models import HAS_RESULT, Board, Lot
 from webapp.tasks import queue
 from webapp.tasks.models import Task
 from webapp.tasks.pacing import resting_afterwards
@@ -75,7 +75,7 @@ def _forget_everything() -> None:
     CountedBoard.objects.all().delete()
     for table in ledger.TABLES:
         table._default_manager.all().delete()
-    lots = Board.objects.filter(rule_set__isnull=False).values_list("lot_id").annotate(Count("pk"))
+    lots = Board.objects.filter(HAS_RESULT).values_list("lot_id").annotate(Count("pk"))
     CountedLot.objects.bulk_create(CountedLot(lot_id=lot_id or 0, boards=boards) for lot_id, boards in lots)
 
 
@@ -90,7 +90,7 @@ def _boards_behind() -> int:
 
 def _boards_of(lot: CountedLot) -> QuerySet[Board] | QuerySet[CountedBoard]:
     if not lot.calendar:
-        return Board.objects.filter(lot=lot.lot_id or None, rule_set__isnull=False, counted=None)
+        return Board.objects.filter(HAS_RESULT, lot=lot.lot_id or None, counted=None)
     return CountedBoard.objects.filter(**dict(zip(ledger.key_names(CountedLot), lot.pk, strict=True)))
 
 

@@ -7,6 +7,8 @@ from webapp.boards.models.line import NAME_LENGTH, Line, Lot
 from webapp.grades.models import PriceListVersion, RuleSetVersion
 from webapp.registry.models import ModelVersion
 
+HAS_RESULT = models.Q(rule_set__isnull=False)  # only such a board is in the totals
+
 
 class Board(models.Model):
     class Status(models.TextChoices):
@@ -28,7 +30,7 @@ class Board(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.RECEIVING)
     problem = models.TextField(blank=True)
 
-    # The current result. A board has one when `rule_set` is set, and only then is it in the totals.
+    # The current result.
     model_version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, db_index=False)
     rule_set = models.ForeignKey(RuleSetVersion, models.PROTECT, null=True, db_index=False)
     length_mm = models.FloatField(null=True)
