@@ -121,12 +121,8 @@ def receive_boards(
         new.append(board)
         for side_name, numbered in its_sides.items():
             files, has_gaps = spaced(numbered)
-            side = Side(board=board, name=side_name, last_frame=len(files) - 1, last_scan_at=now)
+            side = Side.scaled_by(scale, board=board, name=side_name, last_frame=len(files) - 1, last_scan_at=now)
             side.state = Side.State.INCOMPLETE if has_gaps else Side.State.COMPLETE
-            if isinstance(scale, Scale):
-                side.scale = scale
-            else:
-                side.length_axis = scale
             sides.append(side)
             scans += [
                 Scan(side=side, frame=frame, file=file.file.name, sha256=file.sha256, original_name=file.path)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef
@@ -20,16 +20,19 @@ from detection.imaging.decode import check_image, read_image
 from detection.imaging.resample import Source
 from detection.imaging.scale import Axis, Scale
 from webapp.analytics import totals
-from webapp.boards.models import Board, Line, Lot
+from webapp.boards.models import Board, Line, Lot, Side
 from webapp.intake.lots import save_lot
 from webapp.intake.models import Upload, UploadedFile
 from webapp.intake.overload import OverloadedError, require_disk
 from webapp.intake.receive import receive_boards
 from webapp.storage import delete_on_commit, delete_stored, store_scan
+from webapp.tasks import queue
+from webapp.tasks.models import Task
 from webapp.tasks.pacing import resting_afterwards
 
 MAX_FILES = 100_000
-AT_A_TIME = 200  # boards or files deleted in one transaction
+FILES_AT_ONCE = 1000  # made into boards in one transaction
+DELETED_AT_ONCE = 200  # boards or files, in one transaction
 _LABELS_AND_NOTES = {".txt", ".yaml", ".yml", ".json", ".xml", ".csv", ".md"}
 Grouping = list[tuple[str, dict[SideName, dict[int, UploadedFile | None]]]]
 
@@ -93,7 +96,7 @@ def _add_image(upload: Upload, path: str, read: Source) -> None:
 
 def grouping(upload: Upload, mode: Mode) -> Grouping:
     """Each board's name, with its files by side and frame. A rejected frame is None, so that it is missed."""
-    files = [(PurePosixPath(file.path), None if file.problem else file) for file in upload.files.all()]
+    files = [(PurePosixPath(file.path), None if file.problem else file) for file in upload.files.order_by("pk")]
     boards = group([(path, file) for path, file in files if file or is_image_name(path)], mode)
     return [(board_name(key, f"upload-{upload.pk}"), sides) for key, sides in boards.items()]
 
@@ -125,7 +128,23 @@ def confirm(pk: int, details: Details) -> None:
     upload.lot, upload.confirmed_at = details.lot, timezone.now()
     upload.known_width_mm, upload.known_length_mm = details.known_width_mm, details.known_length_mm
     upload.save()
-    receive_boards(upload, grouping(upload, details.mode), details.scale, details.line)
+    if upload.files.count() <= FILES_AT_ONCE:
+        receive_boards(upload, grouping(upload, details.mode), details.scale, details.line)
+        return
+    side = Side.scaled_by(details.scale)
+    scale = {name: getattr(side, name) for name in side.SCALE_FIELDS}
+    arguments: dict[str, Any] = {
+        "upload": pk,
+        "mode": details.mode,
+        "scale": scale,
+        "line": details.line and details.line.pk,
+    }
+    queue.start("receive_upload", "Making boards of the files", **arguments)
+
+
+def receiving(upload: Upload) -> Task | None:
+    """The task that makes a large upload's boards."""
+    return Task.objects.filter(kind="receive_upload", arguments__upload=upload.pk).first()
 
 
 def delete(pk: int) -> None:
@@ -142,10 +161,12 @@ def _delete_some(pk: int) -> bool:
     upload = Upload.objects.select_for_update().filter(pk=pk).first()
     if upload is None:
         return False
-    if boards := list(Board.objects.select_for_update().filter(upload=upload).order_by("pk")[:AT_A_TIME]):
+    if task := receiving(upload):
+        queue.cancel(task)
+    if boards := list(Board.objects.select_for_update().filter(upload=upload).order_by("pk")[:DELETED_AT_ONCE]):
         totals.count(boards, -1)
         Board.objects.filter(pk__in=[board.pk for board in boards]).delete()
-    elif files := dict(upload.files.values_list("pk", "file")[:AT_A_TIME]):
+    elif files := dict(upload.files.values_list("pk", "file")[:DELETED_AT_ONCE]):
         upload.files.filter(pk__in=files).delete()
         delete_on_commit(files.values())
     else:

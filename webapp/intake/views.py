@@ -95,6 +95,7 @@ def _progress(request: HttpRequest, upload: Upload, context: dict[str, Any]) -> 
     counts = dict(upload.boards.values_list("status").annotate(Count("pk")).order_by())
     total, waiting = sum(counts.values()), counts.get(Board.Status.QUEUED, 0)
     context |= {
+        "task": uploads.receiving(upload),
         "total": total,
         "waiting": waiting,
         "finished": total - waiting,

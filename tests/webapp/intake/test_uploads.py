@@ -1,5 +1,5 @@
 import io
-from unittest.mock import DEFAULT, patch
+from unittest.mock import DEFAULT, Mock, patch
 
 import cv2
 import pytest
@@ -12,7 +12,9 @@ from webapp.analytics.models import CountedLot
 from webapp.boards.models import Board, Lot
 from webapp.grades.models import RuleSetVersion
 from webapp.intake import uploads
-from webapp.intake.models import Upload
+from webapp.intake.models import Camera, Upload
+from webapp.tasks import queue
+from workers.background import receive_upload
 from workers.inspection import work
 
 
@@ -150,10 +152,39 @@ def test_deleting_an_upload_removes_its_boards_and_files(qa, drop, confirm, djan
     assert not (Board.objects.exists() or Lot.objects.exists() or default_storage.exists(name))
 
 
+@pytest.fixture
+def large(drop, monkeypatch):
+    """Five boards of two frames, which are made two at a time."""
+    monkeypatch.setattr(uploads, "FILES_AT_ONCE", 4)
+    return drop({f"{name}_top_{at}.jpg": knotty_board().frames(500)[at] for name in "ABCDE" for at in (0, 1)})
+
+
+def test_a_large_uploads_boards_are_made_once_each_though_the_worker_stops(qa, large, confirm, camera, run_tasks):
+    Camera.objects.update(mirrored=True)
+    confirm(large, scale_source="camera", camera=camera.camera.pk)
+    page = qa.get(large.get_absolute_url()).text
+    assert "Making boards of the files" in page and "Finished" not in page
+    with pytest.raises(KeyboardInterrupt):
+        receive_upload.run(task := queue.claim(["quick"]), Mock(side_effect=KeyboardInterrupt))
+    assert Board.objects.count() == 2
+    queue.release(task)
+    assert [task.state for task in run_tasks()] == ["done"]
+    work(60)
+    made = Board.objects.order_by("pk").values_list("name", "grade", "line", "sides__mirrored")
+    assert list(made) == [(name, "2", camera.camera.line_id, True) for name in "ABCDE"]
+    assert "Finished: 5 boards" in qa.get(large.get_absolute_url()).text
+
+
+def test_deleting_a_large_upload_stops_the_making_of_its_boards(large, confirm):
+    confirm(large)
+    receive_upload.run(queue.claim(["quick"]), lambda share: uploads._delete_some(large.pk))
+    assert not Board.objects.exists()
+
+
 def test_a_deletion_that_is_cut_short_leaves_whole_boards_and_can_be_finished(drop, confirm, monkeypatch):
     confirm(upload := drop({f"{name}.jpg": knotty_board(seed).jpeg() for seed, name in enumerate("abc")}))
     work(60)
-    monkeypatch.setattr(uploads, "AT_A_TIME", 2)
+    monkeypatch.setattr(uploads, "DELETED_AT_ONCE", 2)
     with patch.object(totals, "count", wraps=totals.count, side_effect=[DEFAULT, OSError]), pytest.raises(OSError):
         uploads.delete(upload.pk)
     assert (Board.objects.count(), CountedLot.objects.get().boards, upload.files.count()) == (1, 1, 3)

@@ -1,3 +1,5 @@
+from typing import Any, Self
+
 from django.db import models
 
 from detection.imaging.scale import BAYER_PATTERNS, Axis, Optics, Scale
@@ -20,6 +22,16 @@ class Scaled(models.Model):
 
     class Meta:
         abstract = True
+
+    @classmethod
+    def scaled_by(cls, scale: Scale | Axis, **fields: Any) -> Self:
+        """An unsaved row. Given only an axis, its scale is still to be found."""
+        row = cls(**fields)
+        if isinstance(scale, Scale):
+            row.scale = scale
+        else:
+            row.length_axis = scale
+        return row
 
     @property
     def axis(self) -> Axis:
