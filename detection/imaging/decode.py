@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
 from detection.errors import InputError
+from detection.imaging.uncompressed import as_file, shrunk_in_place
 
 Pixels = NDArray[Any]  # bytes, but OpenCV's annotations keep no element type
 
@@ -23,6 +24,8 @@ MAX_PIXELS = 300_000_000
 MAX_BYTES = 2**30
 LARGE_BYTES = 2**25  # from here on, it pays to read the header first
 _SHRINK = {8: cv2.IMREAD_REDUCED_COLOR_8, 4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
+# Spares a full-size copy, and leaves grey as grey. Beyond a half, OpenCV would skip pixels instead of averaging.
+_HALVED = cv2.IMREAD_REDUCED_GRAYSCALE_2 | cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH
 _DEMOSAIC = {
     "RG": cv2.COLOR_BayerRGGB2BGR,
     "GR": cv2.COLOR_BayerGRBG2BGR,
@@ -73,7 +76,7 @@ def read_image(file: IO[bytes]) -> bytes:
 def read_header(data: bytes) -> Header:
     if not data:
         raise DamagedImageError("The file is empty.")
-    return header_of(io.BytesIO(data))
+    return header_of(as_file(data))
 
 
 def header_of(file: IO[bytes]) -> Header:
@@ -100,8 +103,9 @@ def decode(data: bytes, may_shrink_by: float = 1) -> NDArray[Any]:
     if _is_jpeg(data):
         flags = next((flag for factor, flag in _SHRINK.items() if factor <= may_shrink_by), flags)
     elif may_shrink_by >= 2 and read_header(data).is_large:
-        # Spares a full-size copy. Beyond a half, OpenCV would skip pixels instead of averaging.
-        flags |= cv2.IMREAD_REDUCED_COLOR_2
+        pixels = shrunk_in_place(data, int(may_shrink_by))
+        pixels = _decoded(data, _HALVED) if pixels is None else pixels
+        return cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR) if pixels.ndim == 2 else pixels
     return _decoded(data, flags)
 
 

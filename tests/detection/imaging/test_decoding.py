@@ -13,7 +13,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from detection.errors import InputError
-from detection.imaging.decode import check_image
+from detection.imaging.decode import check_image, decode
 from detection.imaging.resample import load_image, load_side
 from detection.imaging.scale import Scale
 from detection.synthetic import SCALE
@@ -112,13 +112,23 @@ def test_a_wrong_scale_is_named_before_memory_is_spent():
         load_image(encoded(np.zeros((10, 500, 3), np.uint8)), Scale(5, 5, "y"), 0.48)
 
 
+@pytest.mark.parametrize("suffix", [".png", ".tif"])
+@pytest.mark.parametrize(("channels", "dtype"), [(1, np.uint8), (1, np.uint16), (3, np.uint8), (3, np.uint16)])
+def test_a_large_image_is_halved_as_it_is_decoded_and_keeps_its_colours_and_depth(monkeypatch, suffix, channels, dtype):
+    monkeypatch.setattr("detection.imaging.decode._LARGE_PIXELS", 100)
+    half = knotty_board().pixels[300:340, 100:130, :channels].astype(dtype) * (np.iinfo(dtype).max // 255)
+    pixels = decode(encoded(half.repeat(2, 0).repeat(2, 1), suffix), may_shrink_by=4)
+    assert pixels.dtype == dtype and np.array_equal(pixels, np.broadcast_to(half, (40, 30, 3)))
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
-@pytest.mark.parametrize("suffix", [".jpg", ".bmp"])
+@pytest.mark.parametrize("suffix", [".jpg", ".tif"])
 def test_a_line_scan_strip_is_inspected_within_bounded_memory(tmp_path, suffix):
     board = board_with(("dead_knot", 3000, 70, 30, 26, 90), length_mm=4300)
     rows, columns = board.pixels.shape[:2]
     path = tmp_path / f"strip{suffix}"
-    cv2.imwrite(str(path), cv2.resize(board.pixels, (4096, 44_000), interpolation=cv2.INTER_NEAREST))
+    # Pillow writes a TIFF uncompressed and in one piece, which is the worst case.
+    Image.fromarray(board.pixels[..., ::-1]).resize((4096, 44_000), Image.Resampling.NEAREST).save(path)
     scale = f"{columns * SCALE.x / 4096},{rows * SCALE.y / 44_000}"
     script = "import workers.cli\ntry: workers.cli.main()\nfinally: print(open('/proc/self/status').read())"
     command = [sys.executable, "-c", script, "detect", "--as-board", path, "--mm-per-px", scale, "--length-axis", "y"]
