@@ -1,4 +1,4 @@
-"""Reads and writes for what runs with every frame, by statements that are built and planned only once.
+"""Reads and writes for what runs with every frame, by statements that skip the ORM and are planned only once.
 
 The ORM takes longer to build such a query, and Postgres to plan it, than the database takes to run it.
 """
@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model
 
@@ -18,6 +17,8 @@ def run(sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
         if database.vendor == "postgresql":
+            import psycopg  # slow to load, and of no use on SQLite
+
             # Django's own cursor writes the values into the text, which then cannot be prepared.
             cursor.cursor = psycopg.Cursor(database.connection)
             database.connection.prepare_threshold = 0
