@@ -6,23 +6,21 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from benchmarks.frames import FRAMES
 from detection.commands.options import add_model
-from detection.imaging.decode import Pixels
+from detection.files import find_images
+from detection.imaging.decode import Pixels, decode
 from detection.imaging.scale import Scale
 from detection.inference.detector import Detector
 from detection.model_file import find_model
 from tests.support import REAL_DATA, sources
 
 BOARDS = {"board-a": Scale(0.06, 0.15, "y"), "board-b": Scale(0.12, 0.3, "y"), "board-c": Scale(0.12, 0.3, "y")}
-FRAMES = 31
 
 
 def whole_board(name: str) -> Pixels:
     """Its frames end to end, with belt added beside the narrower ones."""
-    frames = []
-    for number in range(FRAMES):
-        data = np.fromfile(REAL_DATA / "vsb-boards" / name / f"{name}_top_{number}.jpg", np.uint8)
-        frames.append(np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR)))
+    frames = [decode(path.read_bytes()) for path in find_images(REAL_DATA / "vsb-boards" / name)]
     width = max(frame.shape[1] for frame in frames)
     return np.concatenate([np.pad(frame, ((0, 0), (0, width - frame.shape[1]), (0, 0)), "edge") for frame in frames])
 

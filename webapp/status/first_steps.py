@@ -7,7 +7,7 @@ from django.shortcuts import render
 from webapp.accounts.access import administrators_only
 from webapp.accounts.models import User
 from webapp.analytics.models import Shift
-from webapp.boards.models import Board, Line
+from webapp.boards.models import HAS_RESULT, Board, Line
 from webapp.evaluation.latest import latest_accuracy
 from webapp.intake.models import Camera
 from webapp.mill.models import Mill
@@ -20,7 +20,7 @@ from webapp.status.readings import last_backup
 def first_steps(request: HttpRequest) -> HttpResponse:
     mill, model = Mill.load(), ModelVersion.objects.filter(active=True).first()
     context = {
-        "board": Board.objects.exclude(rule_set=None).order_by("pk").first(),
+        "board": Board.objects.filter(HAS_RESULT).order_by("pk").first(),
         "has_cameras": Camera.objects.exclude(mm_per_px_x=None).exists(),
         "uncalibrated": Camera.objects.filter(mm_per_px_x=None).first(),
         "has_colleagues": User.objects.count() > 1,
